@@ -1,0 +1,161 @@
+//! Programs, their inputs, and the calls that clear and draw.
+
+use std::sync::Arc;
+
+use super::buffer::{Buffer, IntoBuffer, buffer};
+use super::input::Value;
+use super::program::Program;
+use super::uniforms::{Argument, UniformValue};
+use super::{Canvas, Context};
+use crate::values::constants::{Mode, Planes};
+use crate::values::draw::{Clear, Draw, Range, Step};
+use crate::values::error::{OrPanic, Result, bail, suggest};
+use crate::values::interface::names;
+use crate::values::number::{LARGEST, Number, whole};
+use crate::values::validate::check_draw;
+
+impl Context {
+    fn program(&self, call: &str) -> Result<Program> {
+        match &self.program {
+            Some(program) => Ok(program.clone()),
+            None => bail!(
+                "{call} needs a program, and this canvas has none in use: call `gl.use_program(&program)` first"
+            ),
+        }
+    }
+}
+
+impl Canvas {
+    /// Fills buffers with their clear values: `gl.clear(COLOR | DEPTH)`. The scissor test and the masks apply.
+    #[track_caller]
+    pub fn clear(&self, planes: Planes) {
+        let context = self.context();
+        context.bound.record(Step::Clear(Clear { planes, state: context.state, ..context.clear })).or_panic();
+    }
+
+    /// Chooses the program for later calls of `uniform` and for later draws.
+    pub fn use_program(&self, program: &Program) {
+        self.context().program = Some(program.clone());
+    }
+
+    /// Sets a uniform of the program in use, to numbers, bools, glam values or a texture.
+    ///
+    /// Parts are named as in GLSL: `"lights[1].color"`, `"weights[2]"`, `"Camera.view"`. Matrices go column by column.
+    #[track_caller]
+    pub fn uniform(&self, name: &str, value: impl UniformValue) {
+        self.set_uniform(name, value.argument()).or_panic();
+    }
+
+    fn set_uniform(&self, name: &str, argument: Argument) -> Result<()> {
+        let mut context = self.context();
+        let program = context.program("uniform")?;
+        context.uniforms.set(&program, name, argument)
+    }
+
+    /// Gives an attribute `size` numbers for each vertex, from a slice, an iterator or a [`Buffer`].
+    ///
+    /// It stays in force for every program that has an attribute of this name.
+    #[track_caller]
+    pub fn attribute<K>(&self, name: &str, size: impl Number, data: impl IntoBuffer<K>) {
+        self.set_attribute(name, size.get(), &data.into_buffer()).or_panic();
+    }
+
+    /// Gives an attribute one value for all vertices, like WebGL's `vertexAttrib4f`.
+    #[track_caller]
+    pub fn constant_attribute(&self, name: &str, value: impl Value) {
+        let value = buffer(value).divisor(LARGEST);
+        self.set_attribute(name, value.count() as f64, &value).or_panic();
+    }
+
+    fn set_attribute(&self, name: &str, size: f64, data: &Buffer) -> Result<()> {
+        let mut context = self.context();
+        if let Some(program) = &context.program {
+            let linked = program.current()?;
+            let known = names(&linked.interface.attributes);
+            if !known.contains(&name) {
+                bail!("the program in use has no attribute `{name}`: {}", suggest(name, &known));
+            }
+        }
+        let attribute = data.attribute(name, size)?;
+        Arc::make_mut(&mut context.attributes).insert(name.into(), attribute);
+        Ok(())
+    }
+
+    /// Draws `count` vertices, with `gl_VertexID` counting from `first`.
+    ///
+    /// ```
+    /// use shaderbook::prelude::*;
+    ///
+    /// let gl = canvas(64, 64);
+    /// let red = gl.program(
+    ///     "#version 300 es
+    ///      in vec2 position;
+    ///      void main() { gl_Position = vec4(position, 0.0, 1.0); }",
+    ///     "#version 300 es
+    ///      precision highp float;
+    ///      out vec4 color;
+    ///      void main() { color = vec4(1.0, 0.0, 0.0, 1.0); }",
+    /// );
+    /// gl.use_program(&red);
+    /// gl.attribute("position", 2, [0.0, 0.5, -0.5, -0.5, 0.5, -0.5]);
+    /// gl.draw_arrays(TRIANGLES, 0, 3);
+    /// gl.assert_pixel(32, 32, [255, 0, 0, 255]);
+    /// ```
+    #[track_caller]
+    pub fn draw_arrays(&self, mode: Mode, first: impl Number, count: impl Number) {
+        self.draw(mode, arrays(first.get(), count.get()), 1.0).or_panic();
+    }
+
+    /// Like [`Canvas::draw_arrays`], once for each `gl_InstanceID`.
+    #[track_caller]
+    pub fn draw_arrays_instanced(
+        &self,
+        mode: Mode,
+        first: impl Number,
+        count: impl Number,
+        instances: impl Number,
+    ) {
+        self.draw(mode, arrays(first.get(), count.get()), instances.get()).or_panic();
+    }
+
+    /// Draws the vertices that `indices` name. The largest `u8`, `u16` or `u32` restarts a strip.
+    #[track_caller]
+    pub fn draw_elements<K>(&self, mode: Mode, indices: impl IntoBuffer<K>) {
+        self.draw(mode, indices.into_buffer().indices(), 1.0).or_panic();
+    }
+
+    /// Like [`Canvas::draw_elements`], once for each `gl_InstanceID`.
+    #[track_caller]
+    pub fn draw_elements_instanced<K>(
+        &self,
+        mode: Mode,
+        indices: impl IntoBuffer<K>,
+        instances: impl Number,
+    ) {
+        self.draw(mode, indices.into_buffer().indices(), instances.get()).or_panic();
+    }
+
+    fn draw(&self, mode: Mode, range: Result<Range>, instances: f64) -> Result<()> {
+        let context = self.context();
+        let program = context.program("a draw")?;
+        let linked = program.current()?;
+        let draw = Draw {
+            uniforms: context.uniforms.for_draw(&program, &linked.interface, &context.bound)?,
+            program: linked,
+            state: context.state,
+            attributes: context.attributes.clone(),
+            mode,
+            range: range?,
+            instances: whole("the number of instances", instances, 0, LARGEST)?,
+            time_limit: context.time_limit,
+            forgot_depth_test: context.called_depth_func && !context.switched_depth_test,
+        };
+        check_draw(&draw, &context.bound.format())?;
+        context.bound.record(Step::Draw(draw))
+    }
+}
+
+fn arrays(first: f64, count: f64) -> Result<Range> {
+    let first = whole("the draw's first vertex", first, 0, LARGEST)?;
+    Ok(Range::Arrays { first, count: whole("the draw's count", count, 0, LARGEST - first)? })
+}

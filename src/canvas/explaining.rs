@@ -1,0 +1,110 @@
+//! Asks why what is bound looks as it does. None of this changes it.
+
+use super::Canvas;
+use crate::explain::history::{self, History};
+use crate::explain::notes::{self, Notes};
+use crate::explain::picture::Picture;
+use crate::explain::probe::{self, Probe};
+use crate::explain::vertices::{self, Vertices};
+use crate::explain::views;
+use crate::values::error::{OrPanic, Result};
+use crate::values::number::Number;
+
+impl Canvas {
+    /// Why draws left nothing. These are the notes that appear, unasked, under a picture.
+    #[track_caller]
+    pub fn notes(&self) -> Notes {
+        let erased_draws = self.bound().erased_draws();
+        self.look(|recording| notes::notes(recording, erased_draws)).or_panic()
+    }
+
+    /// Where the last draw's vertices landed, and what they carried.
+    #[track_caller]
+    pub fn vertices(&self) -> Vertices {
+        self.look(|recording| vertices::of(recording, None)).or_panic()
+    }
+
+    /// Like [`Canvas::vertices`], for any draw. Draws count from 1, as they do in the notes.
+    #[track_caller]
+    pub fn vertices_of(&self, draw: impl Number) -> Vertices {
+        self.look(|recording| vertices::of(recording, Some(draw.get()))).or_panic()
+    }
+
+    /// A pixel's history: each clear and fragment, the tests that it met, and what was stored.
+    #[track_caller]
+    pub fn explain(&self, x: impl Number, y: impl Number) -> History {
+        self.look(|recording| history::of(recording, recording.format.pixel_at(x.get(), y.get())?)).or_panic()
+    }
+
+    /// The value of a GLSL expression at the end of the fragment shader's `main`, for one pixel.
+    ///
+    /// It probes the fragment that the pixel shows, or else the last that reached it.
+    ///
+    /// ```
+    /// use shaderbook::prelude::*;
+    ///
+    /// let gl = canvas(64, 64);
+    /// let ramp = gl.program(
+    ///     "attribute vec2 p; void main() { gl_Position = vec4(p, 0.0, 1.0); }",
+    ///     "void main() { highp float far = gl_FragCoord.x * 10.0; gl_FragColor = vec4(far); }",
+    /// );
+    /// gl.use_program(&ramp);
+    /// gl.attribute("p", 2, [-1, -1, 3, -1, -1, 3]);
+    /// gl.draw_arrays(TRIANGLES, 0, 3);
+    /// assert_eq!(gl.probe(4, 0, "far").values, [45.0]);
+    /// ```
+    #[track_caller]
+    pub fn probe(&self, x: impl Number, y: impl Number, expression: &str) -> Probe {
+        self.try_probe(x, y, expression).or_panic()
+    }
+
+    /// Like [`Canvas::probe`], with the error as a value.
+    pub fn try_probe(&self, x: impl Number, y: impl Number, expression: &str) -> Result<Probe> {
+        self.look(|recording| probe::at(recording, recording.format.pixel_at(x.get(), y.get())?, expression))
+    }
+
+    /// An expression over the whole of the last draw, in false colour, with its range.
+    #[track_caller]
+    pub fn probe_image(&self, expression: &str) -> Picture {
+        self.look(|recording| probe::image(recording, expression)).or_panic()
+    }
+
+    /// The depth buffer in greys, near dark and far light, with its scale.
+    #[track_caller]
+    pub fn depth_image(&self) -> Picture {
+        self.look(views::depth).or_panic()
+    }
+
+    /// The stencil buffer in false colour, with its scale.
+    #[track_caller]
+    pub fn stencil_image(&self) -> Picture {
+        self.look(views::stencil).or_panic()
+    }
+
+    /// How many fragments reached each pixel, hidden and discarded ones too.
+    #[track_caller]
+    pub fn overdraw(&self) -> Picture {
+        self.look(views::overdraw).or_panic()
+    }
+
+    /// The edges of every primitive, over the dimmed picture.
+    #[track_caller]
+    pub fn wireframe(&self) -> Picture {
+        self.look(views::wireframe).or_panic()
+    }
+
+    /// The pixels around (x, y), each `scale` times as wide, in a picture of about the same size.
+    #[track_caller]
+    pub fn zoom(&self, x: impl Number, y: impl Number, scale: impl Number) -> Picture {
+        self.look(|recording| {
+            views::zoom(recording, recording.format.pixel_at(x.get(), y.get())?, scale.get())
+        })
+        .or_panic()
+    }
+
+    /// The picture in front of grey squares, which show where it is transparent.
+    #[track_caller]
+    pub fn checkerboard(&self) -> Picture {
+        self.look(views::checkerboard).or_panic()
+    }
+}

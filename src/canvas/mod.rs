@@ -1,0 +1,131 @@
+//! WebGL's state machine in plain Rust. It turns calls into values, and touches no GL.
+
+pub mod buffer;
+mod drawing;
+mod explaining;
+pub mod framebuffer;
+pub mod input;
+pub mod program;
+mod reading;
+mod resources;
+mod settings;
+mod target;
+pub mod texture;
+pub mod uniforms;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{env, fmt};
+
+use self::framebuffer::target_format;
+use self::program::Program;
+use self::target::Target;
+use self::uniforms::Uniforms;
+use crate::values::constants::RGBA8;
+use crate::values::draw::{Attribute, Clear};
+use crate::values::error::{OrPanic, Result, bail};
+use crate::values::limits::TIME_LIMIT;
+use crate::values::number::Number;
+use crate::values::state::State;
+
+/// A picture and the WebGL2 context that draws on it. Clones are the same canvas.
+///
+/// ```
+/// use shaderbook::prelude::*;
+///
+/// let gl = canvas(64, 64);
+/// gl.clear_color(1.0, 0.5, 0.0, 1.0);
+/// gl.clear(COLOR);
+/// gl.assert_pixel(0, 0, [255, 128, 0, 255]);
+/// ```
+#[derive(Clone)]
+pub struct Canvas(Arc<Mutex<Context>>);
+
+struct Context {
+    own: Target,
+    bound: Target,
+    state: State,
+    /// The values that `clear` writes.
+    clear: Clear,
+    program: Option<Program>,
+    uniforms: Uniforms,
+    attributes: Arc<BTreeMap<Arc<str>, Attribute>>,
+    time_limit: f32,
+    called_depth_func: bool,
+    switched_depth_test: bool,
+}
+
+/// A misuse panics while a lock is held, and leaves the value as it was.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A new canvas, transparent black, with WebGL's default state.
+#[track_caller]
+pub fn canvas(width: impl Number, height: impl Number) -> Canvas {
+    try_canvas(width, height).or_panic()
+}
+
+/// Like [`canvas`], for a size that comes from outside.
+pub fn try_canvas(width: impl Number, height: impl Number) -> Result<Canvas> {
+    Canvas::new([width.get(), height.get()], false)
+}
+
+/// A canvas with smooth edges: four samples a pixel, as WebGL's `antialias: true` gives.
+#[track_caller]
+pub fn antialiased_canvas(width: impl Number, height: impl Number) -> Canvas {
+    Canvas::new([width.get(), height.get()], true).or_panic()
+}
+
+fn default_time_limit() -> Result<f32> {
+    let Ok(setting) = env::var("SHADERBOOK_TIME_LIMIT") else { return Ok(TIME_LIMIT) };
+    match setting.trim().parse() {
+        Ok(seconds) if seconds > 0.0 => Ok(seconds),
+        _ => bail!("SHADERBOOK_TIME_LIMIT is {setting:?}: set it to a number of seconds, such as 120"),
+    }
+}
+
+impl Canvas {
+    fn new(size: [f64; 2], antialias: bool) -> Result<Canvas> {
+        let format = target_format("canvas", size, &[RGBA8], antialias)?;
+        let state = State::new(format.width, format.height);
+        let own = Target::new(format);
+        Ok(Canvas(Arc::new(Mutex::new(Context {
+            bound: own.clone(),
+            own,
+            state,
+            clear: Clear::fresh(state),
+            program: None,
+            uniforms: Uniforms::default(),
+            attributes: Arc::default(),
+            time_limit: default_time_limit()?,
+            called_depth_func: false,
+            switched_depth_test: false,
+        }))))
+    }
+
+    fn context(&self) -> MutexGuard<'_, Context> {
+        lock(&self.0)
+    }
+
+    /// What draws go to and reads come from.
+    fn bound(&self) -> Target {
+        self.context().bound.clone()
+    }
+
+    /// The canvas's own width in pixels, whatever is bound.
+    pub fn width(&self) -> i32 {
+        self.context().own.format().width as i32
+    }
+
+    /// The canvas's own height in pixels, whatever is bound.
+    pub fn height(&self) -> i32 {
+        self.context().own.format().height as i32
+    }
+}
+
+impl fmt::Debug for Canvas {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "canvas {}×{}", self.width(), self.height())
+    }
+}

@@ -1,0 +1,107 @@
+//! A pair of shaders that link.
+
+use std::fmt;
+use std::sync::{Arc, Mutex};
+
+use super::lock;
+use crate::link;
+use crate::session::Session;
+use crate::values::error::{Result, bail};
+use crate::values::interface::{Linked, names};
+use crate::values::shader_text::{ShaderText, Stage};
+use crate::values::shared::Shared;
+
+/// The constant that a `%%vertex NAME` or `%%fragment NAME` cell defines. It stands for the cell's latest text.
+#[derive(Clone, Copy, Debug)]
+pub struct NamedShader(#[doc(hidden)] pub &'static str);
+
+#[doc(hidden)]
+pub enum Source {
+    Text(ShaderText),
+    Named(NamedShader),
+}
+
+/// GLSL text, or a [`NamedShader`].
+pub trait ShaderSource {
+    #[doc(hidden)]
+    fn source(&self, stage: Stage) -> Source;
+}
+
+impl ShaderSource for str {
+    fn source(&self, stage: Stage) -> Source {
+        Source::Text(ShaderText::new(stage, self))
+    }
+}
+
+impl ShaderSource for String {
+    fn source(&self, stage: Stage) -> Source {
+        self.as_str().source(stage)
+    }
+}
+
+impl ShaderSource for NamedShader {
+    fn source(&self, _: Stage) -> Source {
+        Source::Named(*self)
+    }
+}
+
+impl<T: ShaderSource + ?Sized> ShaderSource for &T {
+    fn source(&self, stage: Stage) -> Source {
+        (**self).source(stage)
+    }
+}
+
+pub(crate) fn look_up(name: &str, stage: Stage) -> Result<ShaderText> {
+    match Session::of_kernel().and_then(|session| session.shader(name)) {
+        Some(text) if text.stage == stage => Ok(text),
+        Some(text) => bail!(
+            "{name} is a {} shader, but was given as the {stage} shader: the vertex shader comes first",
+            text.stage
+        ),
+        None => bail!("there is no shader named {name}: run its `%%{stage} {name}` cell"),
+    }
+}
+
+/// A vertex shader and a fragment shader, linked. Any canvas can use it, each with uniforms of its own.
+#[derive(Clone)]
+pub struct Program(pub(super) Arc<Mutex<Shared<Linked>>>);
+
+impl Program {
+    pub(crate) fn new(vertex: Source, fragment: Source) -> Result<Program> {
+        let text = |source, stage| match source {
+            Source::Text(text) => Ok(text),
+            Source::Named(NamedShader(name)) => look_up(name, stage),
+        };
+        let linked = link::program(text(vertex, Stage::Vertex)?, text(fragment, Stage::Fragment)?)?;
+        Ok(Program(Arc::new(Mutex::new(linked))))
+    }
+
+    /// Linked again if a named shader has been edited.
+    pub(crate) fn current(&self) -> Result<Shared<Linked>> {
+        let mut linked = lock(&self.0);
+        let edited = |text: &ShaderText| -> Result<_> {
+            let latest = text.name.as_ref().map(|name| look_up(name, text.stage)).transpose()?;
+            Ok(latest.filter(|latest| latest != text))
+        };
+        let (vertex, fragment) = (edited(&linked.vertex)?, edited(&linked.fragment)?);
+        if vertex.is_some() || fragment.is_some() {
+            *linked = link::program(
+                vertex.unwrap_or_else(|| linked.vertex.clone()),
+                fragment.unwrap_or_else(|| linked.fragment.clone()),
+            )?;
+        }
+        Ok(linked.clone())
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let interface = &lock(&self.0).interface;
+        write!(
+            f,
+            "program with attributes {:?} and uniforms {:?}",
+            names(&interface.attributes),
+            names(&interface.uniforms)
+        )
+    }
+}

@@ -1,0 +1,180 @@
+//! The changing contents of a canvas or a framebuffer, kept as a bounded recording.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
+
+use super::lock;
+use crate::link;
+use crate::values::constants::COLOR;
+use crate::values::draw::{Draw, Image, Range, Step};
+use crate::values::error::Result;
+use crate::values::image::{Attachment, Pixels, TargetFormat};
+use crate::values::limits::{RECORDED_BYTES, RECORDED_NESTING, RECORDED_STEPS};
+use crate::values::recording::Recording;
+use crate::values::shared::{Id, Shared};
+
+/// After this many reads of single pixels, the whole picture is fetched for the rest.
+const SINGLE_READS: usize = 8;
+
+#[derive(Clone)]
+pub struct Target(Arc<Mutex<Contents>>);
+
+struct Contents {
+    recording: Recording,
+    held: Held,
+    /// Draws that nobody has read or sampled yet, and how many of those the last clear wiped.
+    unseen_draws: usize,
+    erased_draws: usize,
+    /// Both are of the recording as it stands.
+    single_reads: usize,
+    fetched: Vec<(Attachment, Pixels)>,
+}
+
+/// What the recording keeps alive.
+#[derive(Default)]
+struct Held {
+    ids: HashSet<Id>,
+    bytes: usize,
+    renderings: u32,
+}
+
+impl Held {
+    fn add(&mut self, draw: &Draw) {
+        let attributes = draw.attributes.values().map(|attribute| &attribute.buffer);
+        let indices = if let Range::Elements { indices, .. } = &draw.range { Some(indices) } else { None };
+        for buffer in attributes.chain(indices).filter(|buffer| self.ids.insert(buffer.id())) {
+            self.bytes += buffer.bytes.len();
+        }
+        for (_, sampled) in draw.textures().filter(|(_, sampled)| self.ids.insert(sampled.image.id())) {
+            match &*sampled.image {
+                Image::Pixels(pixels) => self.bytes += pixels.data.bytes.len(),
+                Image::Rendered(source, _) => {
+                    self.bytes += source.format.bytes();
+                    self.renderings += 1;
+                }
+            }
+        }
+    }
+}
+
+impl Contents {
+    fn replace(&mut self, recording: Recording) {
+        self.recording = recording;
+        self.changed();
+    }
+
+    fn changed(&mut self) {
+        self.single_reads = 0;
+        self.fetched.clear();
+    }
+
+    /// A draw that the renderer had to give up on leaves the recording, so that the rest stays usable.
+    fn look<T>(&mut self, look: impl FnOnce(&Recording) -> Result<T>) -> Result<T> {
+        self.unseen_draws = 0;
+        look(&self.recording).inspect_err(|error| {
+            if let Some(culprit) = error.culprit {
+                self.replace(self.recording.without(culprit));
+            }
+        })
+    }
+
+    fn freeze(&mut self) -> Result<()> {
+        let frozen = self.look(|recording| {
+            let attachments =
+                recording.format.attachments().map(|attachment| link::read(recording, attachment));
+            Ok(recording.frozen(attachments.collect::<Result<_>>()?))
+        })?;
+        self.replace(frozen);
+        self.held = Held::default();
+        Ok(())
+    }
+}
+
+impl Target {
+    pub fn new(format: TargetFormat) -> Target {
+        let (recording, held) = (Recording::new(format), Held::default());
+        Target(Arc::new(Mutex::new(Contents {
+            recording,
+            held,
+            unseen_draws: 0,
+            erased_draws: 0,
+            single_reads: 0,
+            fetched: Vec::new(),
+        })))
+    }
+
+    pub fn is(&self, other: &Target) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub fn format(&self) -> TargetFormat {
+        lock(&self.0).recording.format.clone()
+    }
+
+    pub fn erased_draws(&self) -> usize {
+        lock(&self.0).erased_draws
+    }
+
+    pub fn record(&self, step: Step) -> Result<()> {
+        let contents = &mut *lock(&self.0);
+        let wiped = if let Step::Clear(clear) = &step {
+            Some(clear.wiped_planes(&contents.recording.format))
+        } else {
+            None
+        };
+        let is_full =
+            contents.recording.steps().len() >= RECORDED_STEPS || contents.held.bytes > RECORDED_BYTES;
+        if is_full && !wiped.is_some_and(|wiped| contents.recording.is_hidden_by(wiped)) {
+            contents.freeze()?;
+        }
+        if let Step::Draw(draw) = &step {
+            contents.held.add(draw);
+            (contents.unseen_draws, contents.erased_draws) = (contents.unseen_draws + 1, 0);
+        } else if wiped.is_some_and(|wiped| wiped.contains(COLOR)) {
+            contents.erased_draws += std::mem::take(&mut contents.unseen_draws);
+        }
+        if contents.recording.record(step) {
+            contents.held = Held::default();
+        }
+        contents.changed();
+        Ok(())
+    }
+
+    pub fn look<T>(&self, look: impl FnOnce(&Recording) -> Result<T>) -> Result<T> {
+        lock(&self.0).look(look)
+    }
+
+    /// The present contents, for a draw to sample. This is where a feedback loop is cut.
+    pub fn image(&self, attachment: Attachment) -> Result<Shared<Image>> {
+        let mut contents = lock(&self.0);
+        if contents.recording.nesting().max(contents.held.renderings) >= RECORDED_NESTING {
+            contents.freeze()?;
+        }
+        contents.look(|recording| Ok(Image::Rendered(recording.clone(), attachment).share()))
+    }
+
+    /// Gives `read` some pixels and the index in them of the one at (x, y).
+    pub fn read_pixel<T>(
+        &self,
+        attachment: Attachment,
+        x: f64,
+        y: f64,
+        read: fn(&Pixels, usize) -> T,
+    ) -> Result<T> {
+        let mut contents = lock(&self.0);
+        let at @ [x, y] = contents.recording.format.pixel_at(x, y)?;
+        contents.single_reads += 1;
+        let slot = contents.fetched.iter().position(|(fetched, _)| *fetched == attachment);
+        if slot.is_none() {
+            if contents.single_reads <= SINGLE_READS {
+                return contents
+                    .look(|recording| link::read_pixel(recording, attachment, at))
+                    .map(|pixel| read(&pixel, 0));
+            }
+            let whole = contents.look(|recording| link::read(recording, attachment))?;
+            contents.fetched.push((attachment, whole));
+        }
+        let (_, pixels) = &contents.fetched[slot.unwrap_or(contents.fetched.len() - 1)];
+        Ok(read(pixels, y as usize * pixels.size[0] as usize + x as usize))
+    }
+}

@@ -1,0 +1,194 @@
+//! The uniforms that a canvas has set, for each program.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, Weak};
+
+use super::input::{Data, Given, Value};
+use super::program::Program;
+use super::target::Target;
+use super::texture::Texture;
+use crate::values::draw::Uniform;
+use crate::values::error::{Result, bail, counted, suggest};
+use crate::values::glsl_type::{Base, GlslType};
+use crate::values::interface::{Interface, Linked, Variable, names};
+use crate::values::shared::Shared;
+
+#[doc(hidden)]
+pub enum Argument {
+    Numbers(Given),
+    Texture(Texture),
+}
+
+/// A [`Value`] or a [`Texture`].
+pub trait UniformValue {
+    #[doc(hidden)]
+    fn argument(self) -> Argument;
+}
+
+impl<T: Value> UniformValue for T {
+    fn argument(self) -> Argument {
+        Argument::Numbers(self.given())
+    }
+}
+
+impl UniformValue for &Texture {
+    fn argument(self) -> Argument {
+        Argument::Texture(self.clone())
+    }
+}
+
+impl UniformValue for Texture {
+    fn argument(self) -> Argument {
+        Argument::Texture(self)
+    }
+}
+
+enum Setting {
+    Numbers(GlslType, Arc<[f64]>),
+    /// Read at each draw, since a texture can change.
+    Texture(Texture),
+}
+
+struct Settings {
+    program: Weak<Mutex<Shared<Linked>>>,
+    values: BTreeMap<Arc<str>, Setting>,
+}
+
+/// By the program's address: as in WebGL, two programs with one text have their own uniforms.
+#[derive(Default)]
+pub(super) struct Uniforms(HashMap<usize, Settings>);
+
+/// The variable that a name means, and the array element that it starts from.
+fn find<'a>(interface: &'a Interface, name: &str) -> Result<(&'a Variable, usize)> {
+    let named = |name: &str| {
+        interface
+            .uniforms
+            .iter()
+            .find(|uniform| *uniform.name == *name || uniform.alias.as_deref() == Some(name))
+    };
+    if let Some(variable) = named(name) {
+        return Ok((variable, 0));
+    }
+    if let Some((array, index)) = name.strip_suffix(']').and_then(|name| name.rsplit_once('['))
+        && let (Some(variable @ Variable { len: Some(len), .. }), Ok(index)) =
+            (named(array), index.parse::<u32>())
+    {
+        if index >= *len {
+            bail!(
+                "`{name}` is past the end of uniform `{array}`, a {}: indices count from 0",
+                variable.type_name()
+            );
+        }
+        return Ok((variable, index as usize));
+    }
+    let known = names(&interface.uniforms);
+    match known.iter().find(|known| known.strip_prefix(name).is_some_and(|rest| rest.starts_with(['.', '['])))
+    {
+        Some(part) => bail!("uniform `{name}` has parts, which are set one by one: start with `{part}`"),
+        None if interface.attributes.iter().any(|attribute| *attribute.name == *name) => {
+            bail!("`{name}` is an attribute, not a uniform: set it with `attribute`")
+        }
+        None => bail!("the program in use has no uniform `{name}`: {}", suggest(name, &known)),
+    }
+}
+
+/// The given numbers, if they suit the variable from element `first` on.
+fn fitted(variable: &Variable, first: usize, Given { numbers, shape }: &Given) -> Result<Vec<f64>> {
+    let (Variable { name, ty, .. }, count) = (variable, numbers.count());
+    let fills_elements = count > 0
+        && count.is_multiple_of(ty.components())
+        && count / ty.components() <= variable.elements() - first;
+    if ty.sampler.is_some()
+        || !fills_elements
+        || shape.is_some_and(|shape| (shape.columns, shape.rows) != (ty.columns, ty.rows))
+    {
+        let given = match *shape {
+            Some(shape) if count == shape.components() => format!("a {shape}"),
+            Some(shape) => format!("a {shape}[{}]", count / shape.components()),
+            None if (1..=4).contains(&count) => format!("a {}", GlslType::numeric(ty.base, 1, count as u8)),
+            None => counted(count, "number"),
+        };
+        let wanted = if ty.sampler.is_some() {
+            "the texture itself".into()
+        } else {
+            counted(variable.components() - first * ty.components(), "number")
+        };
+        bail!("uniform `{name}` is a {}, but was given {given}: give it {wanted}", variable.type_name());
+    }
+    let convert = |value: f64| match ty.base {
+        Base::Float => Ok(value),
+        Base::Bool => Ok(f64::from(value != 0.0)),
+        Base::Int if f64::from(value as i32) == value => Ok(value),
+        Base::Uint if f64::from(value as u32) == value => Ok(value),
+        _ => bail!(
+            "uniform `{name}` is a {ty}, which cannot hold {}: give a whole number in its range, or declare it as a float",
+            value as f32
+        ),
+    };
+    numbers.iter().map(convert).collect()
+}
+
+impl Uniforms {
+    pub fn set(&mut self, program: &Program, name: &str, argument: Argument) -> Result<()> {
+        let linked = program.current()?;
+        let (variable, first) = find(&linked.interface, name)?;
+        let key = Arc::as_ptr(&program.0).addr();
+        if !self.0.contains_key(&key) && self.0.len().is_power_of_two() {
+            self.0.retain(|_, settings| settings.program.strong_count() > 0);
+        }
+        let new = || Settings { program: Arc::downgrade(&program.0), values: BTreeMap::new() };
+        let values = &mut self.0.entry(key).or_insert_with(new).values;
+        let setting = match argument {
+            Argument::Texture(_) if variable.ty.sampler.is_none() => {
+                bail!(
+                    "uniform `{name}` is a {}, but was given a texture: declare it as a sampler2D",
+                    variable.type_name()
+                )
+            }
+            Argument::Texture(texture) => Setting::Texture(texture),
+            Argument::Numbers(given) => {
+                let given = fitted(variable, first, &given)?;
+                let mut all = match values.get(&variable.name) {
+                    Some(Setting::Numbers(_, old)) => old.to_vec(),
+                    _ => Vec::new(),
+                };
+                all.resize(variable.components(), 0.0);
+                all[first * variable.ty.components()..][..given.len()].copy_from_slice(&given);
+                Setting::Numbers(variable.ty, all.into())
+            }
+        };
+        values.insert(variable.name.clone(), setting);
+        Ok(())
+    }
+
+    /// The values for a draw into `target`, as they are now.
+    pub fn for_draw(
+        &self,
+        program: &Program,
+        interface: &Interface,
+        target: &Target,
+    ) -> Result<BTreeMap<Arc<str>, Uniform>> {
+        let mut uniforms = BTreeMap::new();
+        for (name, setting) in
+            self.0.get(&Arc::as_ptr(&program.0).addr()).into_iter().flat_map(|settings| &settings.values)
+        {
+            let uniform = match setting {
+                Setting::Numbers(ty, values) => Uniform::Numbers(*ty, values.clone()),
+                Setting::Texture(texture) if !texture.belongs_to(target) => {
+                    Uniform::Texture(texture.sampled()?)
+                }
+                Setting::Texture(_)
+                    if interface.uniforms.iter().any(|uniform| uniform.used && uniform.name == *name) =>
+                {
+                    bail!(
+                        "this draw samples `{name}` while drawing into that same texture, a feedback loop that WebGL refuses: \
+                     draw into a second framebuffer, and swap the two"
+                    )
+                }
+                Setting::Texture(_) => continue,
+            };
+            uniforms.insert(name.clone(), uniform);
+        }
+        Ok(uniforms)
+    }
+}

@@ -1,0 +1,52 @@
+//! Reads and writes the user's files.
+
+use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
+use std::path::{Path, absolute};
+
+use crate::values::error::{Error, Result, bail};
+
+/// The path in full, since a notebook's working folder is not always the one that people expect.
+pub fn shown(path: &Path) -> String {
+    absolute(path).as_deref().unwrap_or(path).display().to_string()
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).map_err(|error| Error::new(format!("cannot read {}: {error}", shown(path))))
+}
+
+/// Writes what `encode` makes for the path's extension, which must be one of `extensions`.
+pub fn save(path: &Path, extensions: &[&str], encode: &dyn Fn(&str) -> Result<Vec<u8>>) -> Result<()> {
+    match extensions.iter().find(|known| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)))
+    {
+        Some(extension) => write(path, &encode(extension)?),
+        None => {
+            bail!("cannot save this as {}: end the name in .{}", path.display(), extensions.join(" or ."))
+        }
+    }
+}
+
+/// Never leaves half a file in place of a good one.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace(path, bytes).map_err(|error| {
+        let mend = if error.kind() == io::ErrorKind::NotFound { ". Create its folder first" } else { "" };
+        Error::new(format!("cannot save {}: {error}{mend}", shown(path)))
+    })
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Through a link, it is the linked file that changes.
+    let path = &path.canonicalize().unwrap_or_else(|_| path.into());
+    let draft = path.with_file_name(format!(".shaderbook-{:x}.tmp", RandomState::new().hash_one(path)));
+    let mut file = File::create_new(&draft)?;
+    let mut finish = || {
+        if let Ok(old) = fs::metadata(path) {
+            file.set_permissions(old.permissions())?;
+        }
+        file.write_all(bytes)?;
+        file.sync_data()?;
+        fs::rename(&draft, path)
+    };
+    finish().inspect_err(|_| drop(fs::remove_file(&draft)))
+}

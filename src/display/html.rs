@@ -1,0 +1,35 @@
+//! Pieces of HTML. They set no colours, so they suit light and dark themes alike.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+pub fn escape(text: &str) -> String {
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\'', "&#39;")
+}
+
+/// The classes keep MathJax away from dollar signs in the user's text.
+pub fn block(inner: &str) -> String {
+    format!(r#"<div class="tex2jax_ignore mathjax_ignore">{inner}</div>"#)
+}
+
+pub fn paragraph(text: &str) -> String {
+    format!(r#"<p style="margin:0.4em 0">{}</p>"#, escape(text))
+}
+
+pub fn image(mime: &str, bytes: &[u8], description: &str) -> String {
+    format!(
+        r#"<img src="data:{mime};base64,{}" alt="{}">"#,
+        BASE64_STANDARD.encode(bytes),
+        escape(description)
+    )
+}
+
+pub fn page(body: &str) -> String {
+    format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
+         <title>shaderbook</title>\n<body style=\"font-family:sans-serif\">\n{body}\n</body>\n</html>\n"
+    )
+}

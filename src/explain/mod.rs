@@ -1,0 +1,20 @@
+//! Says why a picture looks as it does, by replaying its draws on the real renderer with one thing changed.
+
+mod diagram;
+mod empty_draw;
+pub mod event;
+mod fragments;
+mod geometry_faults;
+pub mod history;
+mod instrument;
+pub mod note;
+pub mod notes;
+pub mod picture;
+mod primitives;
+pub mod probe;
+mod replays;
+mod scale;
+mod unchanged_draw;
+pub mod vertex;
+pub mod vertices;
+pub mod views;

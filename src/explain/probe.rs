@@ -1,0 +1,176 @@
+//! printf for fragment shaders.
+
+use std::fmt;
+
+use super::fragments::Inspector;
+use super::history;
+use super::instrument::Part;
+use super::picture::Picture;
+use super::replays::{blank_like, find_draw, unobstructed};
+use super::scale::{self, Ramp};
+use crate::display::{Bundle, shows_itself, text};
+use crate::link;
+use crate::values::constants::*;
+use crate::values::draw::{Clear, Draw, Step};
+use crate::values::error::{Result, bail};
+use crate::values::glsl_type::{Base, GlslType};
+use crate::values::image::{Attachment, Pixels};
+use crate::values::recording::Recording;
+
+/// The answer of [`Canvas::probe`](crate::Canvas::probe).
+#[derive(Clone, Debug)]
+pub struct Probe {
+    /// What was probed.
+    pub expression: String,
+    /// The pixel's x and y.
+    pub pixel: [i32; 2],
+    /// The number of the fragment's draw.
+    pub draw: usize,
+    /// The expression's GLSL type, such as `vec3`.
+    pub type_name: String,
+    /// Its components, column by column, with bools as 0 and 1. Empty if `main` ended before it existed.
+    pub values: Vec<f64>,
+    /// Whether the shader discarded this fragment.
+    pub discarded: bool,
+    /// Whether the fragment passed every test.
+    pub written: bool,
+    ty: Option<GlslType>,
+}
+
+fn probed_type(status: [f32; 4]) -> Option<GlslType> {
+    GlslType::all_numeric().nth((status[3] as usize).checked_sub(1)?)
+}
+
+fn columns_of(ty: GlslType) -> u8 {
+    if matches!(ty.base, Base::Int | Base::Uint) { 2 } else { ty.columns }
+}
+
+fn components(ty: GlslType, columns: &[[f32; 4]]) -> Vec<f64> {
+    let rows = 0..usize::from(ty.rows);
+    match ty.base {
+        Base::Int | Base::Uint => {
+            rows.map(|row| f64::from(columns[0][row]) + 65536.0 * f64::from(columns[1][row])).collect()
+        }
+        _ => columns.iter().flat_map(|column| &column[rows.clone()]).map(|value| f64::from(*value)).collect(),
+    }
+}
+
+pub fn at(recording: &Recording, at @ [x, y]: [i32; 2], expression: &str) -> Result<Probe> {
+    let counts = history::arrivals(recording, at)?;
+    let reaching: Vec<_> = recording.visible_draws().filter(|(step, ..)| counts[*step] > 0).collect();
+    // The fragments of each draw, last first, with those that were written ahead of the rest.
+    let (mut shown, mut others) = (None, Vec::new());
+    for entry @ (step, number, draw) in reaching.into_iter().rev() {
+        let events = history::of_draw(recording, entry, at, counts[step])?;
+        match events.iter().rposition(|event| event.written) {
+            Some(nth) => {
+                shown = Some((number, draw, nth, true));
+                break;
+            }
+            None => others.push((number, draw, events.len() - 1, false)),
+        }
+    }
+    let mut first_error = None;
+    // A later fragment that was discarded or hidden may be of another shader, the one that has this name.
+    for (number, draw, nth, written) in shown.into_iter().chain(others) {
+        match Inspector::new(recording, draw, Some(expression)) {
+            Ok(mut inspector) => {
+                let status = inspector.read(at, nth as u8, Part::Status)?;
+                let ty = probed_type(status);
+                let columns = (0..ty.map_or(0, columns_of))
+                    .map(|column| inspector.read(at, nth as u8, Part::Column(column)));
+                let columns = columns.collect::<Result<Vec<_>>>()?;
+                let (type_name, values) =
+                    ty.map(|ty| (ty.to_string(), components(ty, &columns))).unwrap_or_default();
+                return Ok(Probe {
+                    expression: expression.into(),
+                    pixel: at,
+                    draw: number,
+                    type_name,
+                    values,
+                    discarded: status[0] != 0.0,
+                    written,
+                    ty,
+                });
+            }
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
+    }
+    first_error.map_or(Ok(()), Err)?;
+    find_draw(recording, None)?;
+    bail!(
+        "no draw covers pixel ({x}, {y}), so no fragment shader ran there: `vertices()` shows where the last draw landed"
+    )
+}
+
+/// A part of the report at every pixel. Within the draw, its own depth test decides which fragment is seen.
+fn render(recording: &Recording, draw: &Draw, inspector: &Inspector, part: Part) -> Result<Pixels> {
+    let mut state = unobstructed(&draw.state);
+    let far = if matches!(state.depth_func, GREATER | GEQUAL) { 0.0 } else { 1.0 };
+    state.depth_mask = true;
+    let clear = Clear { depth: far, ..Clear::fresh(state) };
+    state.depth_func = if far == 0.0 { GEQUAL } else { LEQUAL };
+    [CULL_FACE, SCISSOR_TEST, DEPTH_TEST]
+        .into_iter()
+        .for_each(|kept| state.switch(kept, draw.state.is_on(kept)));
+    let replay = blank_like(recording, RGBA32F)
+        .followed_by(Step::Clear(clear))
+        .followed_by(inspector.draw(part, state));
+    link::read(&replay, Attachment::Color(0))
+}
+
+pub fn image(recording: &Recording, expression: &str) -> Result<Picture> {
+    let (_, number, draw) = find_draw(recording, None)?;
+    let inspector = Inspector::new(recording, draw, Some(expression))?;
+    let status = render(recording, draw, &inspector, Part::Status)?;
+    let Some(ty) = (0..status.count()).find_map(|at| probed_type(status.color(at))) else {
+        bail!(
+            "draw {number} has no fragment that reaches `{expression}`: `notes()` or `vertices()` may tell why"
+        );
+    };
+    if ty.columns > 1 {
+        bail!(
+            "`{expression}` is a {ty}, too much for one picture: probe a column, such as `({expression})[0]`"
+        );
+    }
+    let columns = (0..columns_of(ty))
+        .map(|column| render(recording, draw, &inspector, Part::Column(column)))
+        .collect::<Result<Vec<_>>>()?;
+    let value = |at: usize| {
+        let (low, high) = (columns[0].color(at), columns.get(1).map_or([0.0; 4], |high| high.color(at)));
+        (status.color(at)[3] != 0.0).then(|| [0, 1, 2].map(|row| low[row] + 65536.0 * high[row]))
+    };
+    let values: Vec<_> = (0..status.count()).map(value).collect();
+    Ok(scale::false_color(expression, &recording.format, &values, ty.rows.min(3).into(), Ramp::Heat, None))
+}
+
+impl Probe {
+    fn bundle(&self) -> Result<Bundle> {
+        Ok(Bundle { text: self.to_string(), ..Bundle::default() })
+    }
+}
+
+impl fmt::Display for Probe {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (Probe { expression, draw, .. }, [x, y]) = (self, self.pixel);
+        match self.ty {
+            Some(ty) => {
+                let value = text::glsl_value(ty, &self.values, |value| format!("{value:?}"));
+                write!(
+                    f,
+                    "{expression} = {}{value}",
+                    if ty.components() > 1 { &self.type_name } else { "" }
+                )?;
+            }
+            None => write!(f, "{expression} has no value, as main ended before it was declared,")?,
+        }
+        write!(f, " at pixel ({x}, {y}) in draw {draw}")?;
+        match (self.discarded, self.written) {
+            (true, _) => f.write_str(". The fragment was discarded"),
+            (_, false) => write!(f, ". The fragment was not written: `explain({x}, {y})` tells why"),
+            _ => Ok(()),
+        }
+    }
+}
+
+shows_itself!(Probe);

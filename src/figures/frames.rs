@@ -1,0 +1,52 @@
+//! What animations and scrubbed grids share: limits on their size, and a slider over their frames.
+
+use serde_bytes::ByteBuf;
+
+use crate::display::html;
+use crate::link;
+use crate::values::draw::Image;
+use crate::values::error::{Result, bail};
+use crate::values::protocol::Request;
+use crate::values::shared::{Id, Shared};
+
+pub const MAX_FRAMES: usize = 3600;
+/// More than this in one output makes a notebook too heavy to open.
+const MAX_INLINE_BYTES: usize = 50 << 20;
+
+pub fn megabytes(bytes: f64) -> String {
+    format!("{:.0} MB", (bytes / f64::from(1 << 20)).max(1.0))
+}
+
+pub fn check_inline(bytes: usize, mend: &str) -> Result<()> {
+    if bytes > MAX_INLINE_BYTES {
+        bail!(
+            "this output would put {} in the notebook, and the limit is {}: {mend}",
+            megabytes(bytes as f64),
+            megabytes(MAX_INLINE_BYTES as f64)
+        );
+    }
+    Ok(())
+}
+
+pub fn encode(images: Vec<Shared<Image>>, alpha: bool) -> Result<Vec<ByteBuf>> {
+    let batches = images
+        .chunks(BATCH)
+        .map(|batch| link::ask::<Vec<ByteBuf>>(Request::Encode { images: batch.to_vec(), alpha }));
+    Ok(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+/// Frames travel together, so that one is encoded while the next renders.
+pub const BATCH: usize = 8;
+
+/// HTML for a slider over labelled PNGs. Where scripts do not run, it shows `still`.
+pub fn scrubber(frames: &[(&str, ByteBuf)], still: &str) -> String {
+    const SCRIPT: &str = include_str!("scrubber.js");
+    // Each version of the script has a tag of its own, so that outputs of different ages can share a page.
+    let tag = format!("shaderbook-scrub-{:.8}", Id::of(&SCRIPT).to_string());
+    let images: String = frames.iter().map(|(label, png)| html::image("image/png", png, label)).collect();
+    format!(
+        r#"<{tag} data-frames="{}">{still}</{tag}><script>{{ const tag = "{tag}";{}{SCRIPT}}}</script>"#,
+        html::escape(&images),
+        '\n'
+    )
+}

@@ -1,0 +1,310 @@
+//! A picture that the reader's own browser draws again as they move its controls.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use glam::{Mat4, Vec3};
+
+use super::frames::check_inline;
+use super::pictured::Pictured;
+use crate::canvas::Canvas;
+use crate::canvas::input::{Data, Value};
+use crate::canvas::program::Program;
+use crate::display::{Bundle, file, html, shows_itself};
+use crate::explain::notes;
+use crate::explain::picture::Picture;
+use crate::link;
+use crate::session::Session;
+use crate::values::draw::{Draw, Uniform};
+use crate::values::error::{OrPanic, Result, bail, counted, suggest};
+use crate::values::glsl_type::{Base, GlslType};
+use crate::values::interface::{Variable, names};
+use crate::values::limits::{RECORDED_NESTING, RECORDED_STEPS};
+use crate::values::number::Number;
+use crate::values::protocol::{Control, ControlKind, Request, View};
+use crate::values::recording::Recording;
+use crate::values::shared::Id;
+
+/// A canvas's draws with controls on their uniforms. It needs no kernel to play, and works in exported HTML.
+///
+/// ```
+/// use shaderbook::prelude::*;
+///
+/// let gl = canvas(32, 32);
+/// let grey = gl.program(
+///     "attribute vec2 p; void main() { gl_Position = vec4(p, 0.0, 1.0); }",
+///     "uniform highp float level; void main() { gl_FragColor = vec4(vec3(level), 1.0); }",
+/// );
+/// gl.use_program(&grey);
+/// gl.attribute("p", 2, [-1, -1, 3, -1, -1, 3]);
+/// gl.draw_arrays(TRIANGLES, 0, 3);
+/// let view = gl.live().slider("level", 0.0..=1.0);
+/// assert_eq!(view.at("level", 1.0).picture().pixel(0, 0), [255; 4]);
+/// ```
+#[derive(Clone)]
+pub struct Live {
+    pub(crate) view: View,
+    /// What shows until the page plays, where that is not the view's own first frame.
+    pub(crate) still: Option<Recording>,
+}
+
+impl Canvas {
+    /// A live view of what is bound. Give it controls with [`Live::slider`] and its kin.
+    #[track_caller]
+    pub fn live(&self) -> Live {
+        Live::new(self.recording().or_panic())
+    }
+}
+
+fn variable<'a>(draw: &'a Draw, name: &str) -> Option<&'a Variable> {
+    draw.program
+        .interface
+        .uniforms
+        .iter()
+        .find(|uniform| *uniform.name == *name || uniform.alias.as_deref() == Some(name))
+}
+
+fn recorded(draw: &Draw, variable: &Variable) -> Vec<f64> {
+    match draw.uniforms.get(&variable.name) {
+        Some(Uniform::Numbers(_, values)) => values.to_vec(),
+        _ => vec![0.0; variable.components()],
+    }
+}
+
+/// What a control can drive, in words, if `ty` is not that.
+fn unsuited(kind: &ControlKind, ty: GlslType) -> Option<&'static str> {
+    let floats =
+        |columns, rows: &[u8]| ty.base == Base::Float && ty.columns == columns && rows.contains(&ty.rows);
+    let (suits, wanted) = match kind {
+        ControlKind::Slider { .. } | ControlKind::Frame => {
+            (ty.components() == 1, "a slider needs a float, an int or a bool")
+        }
+        ControlKind::Time => (floats(1, &[1]), "time needs a float"),
+        ControlKind::Color => (floats(1, &[3, 4]), "a colour picker needs a vec3 or a vec4"),
+        ControlKind::Mouse => (floats(1, &[2, 4]), "the mouse needs a vec2 or a vec4"),
+        ControlKind::Orbit => (floats(4, &[4]), "an orbit needs a mat4"),
+    };
+    (!suits || ty.sampler.is_some()).then_some(wanted)
+}
+
+/// Turns what the matrix is applied to: about its y axis, then about the axis that runs across the screen.
+fn orbited(matrix: &[f64], yaw: f64, pitch: f64) -> Vec<f64> {
+    let matrix = Mat4::from_cols_array(&std::array::from_fn(|at| matrix[at] as f32));
+    let across = matrix.row(0).truncate().normalize_or(Vec3::X);
+    (matrix * Mat4::from_axis_angle(across, pitch as f32) * Mat4::from_rotation_y(yaw as f32))
+        .to_cols_array()
+        .map(f64::from)
+        .to_vec()
+}
+
+impl Live {
+    pub(crate) fn new(recording: Recording) -> Live {
+        Live { view: View { recording, controls: Vec::new(), feedback: Vec::new() }, still: None }
+    }
+
+    /// A slider for a uniform, in every draw that has it. It starts at the recorded value.
+    #[track_caller]
+    pub fn slider(&self, name: &str, range: RangeInclusive<impl Number>) -> Live {
+        self.with_slider(None, name, range.start().get(), range.end().get()).or_panic()
+    }
+
+    /// Like [`Live::slider`], for the draws of one program only.
+    #[track_caller]
+    pub fn slider_in(&self, program: &Program, name: &str, range: RangeInclusive<impl Number>) -> Live {
+        self.with_slider(
+            Some(program.current().or_panic().key()),
+            name,
+            range.start().get(),
+            range.end().get(),
+        )
+        .or_panic()
+    }
+
+    /// A colour picker for a `vec3`, or for the colour of a `vec4`.
+    #[track_caller]
+    pub fn color(&self, name: &str) -> Live {
+        self.with(None, name, ControlKind::Color).or_panic()
+    }
+
+    /// Runs a `float` in seconds from its recorded value, with a button to play and pause.
+    #[track_caller]
+    pub fn time(&self, name: &str) -> Live {
+        self.with(None, name, ControlKind::Time).or_panic()
+    }
+
+    /// Sets a `vec2` to the pointer's place in pixels, or a `vec4` as Shadertoy sets `iMouse`.
+    #[track_caller]
+    pub fn mouse(&self, name: &str) -> Live {
+        self.with(None, name, ControlKind::Mouse).or_panic()
+    }
+
+    /// Turns a `mat4` by dragging, or with the arrow keys. A view or a model matrix suits it.
+    #[track_caller]
+    pub fn orbit(&self, name: &str) -> Live {
+        self.with(None, name, ControlKind::Orbit).or_panic()
+    }
+
+    pub(crate) fn with_slider(&self, program: Option<Id>, name: &str, min: f64, max: f64) -> Result<Live> {
+        if !(min < max && (max - min).is_finite()) {
+            bail!("the slider for `{name}` runs from {min} to {max}: give the smaller end first");
+        }
+        self.with(program, name, ControlKind::Slider { min, max, whole: false })
+    }
+
+    pub(crate) fn with(&self, program: Option<Id>, name: &str, mut kind: ControlKind) -> Result<Live> {
+        let (mut found, mut known) = (None, Vec::new());
+        for recording in self.view.recording.with_sources() {
+            for (.., draw) in recording
+                .draws()
+                .filter(|(.., draw)| program.is_none_or(|program| program == draw.program.key()))
+            {
+                known.extend(names(&draw.program.interface.uniforms));
+                let Some(variable) = variable(draw, name) else { continue };
+                if let Some(wanted) =
+                    unsuited(&kind, variable.ty).or(variable.len.map(|_| "a control cannot drive an array"))
+                {
+                    bail!("uniform `{name}` is a {}, and {wanted}", variable.type_name());
+                }
+                check_replayable(recording)?;
+                found = found.or(Some((variable, recorded(draw, variable))));
+            }
+        }
+        let Some((variable, start)) = found else {
+            known.sort_unstable();
+            known.dedup();
+            bail!("no draw in this view has a uniform `{name}`: {}", suggest(name, &known));
+        };
+        if let ControlKind::Slider { min, max, whole } = &mut kind {
+            (*min, *max, *whole) = (min.min(start[0]), max.max(start[0]), variable.ty.base != Base::Float);
+        }
+        let start = if kind == ControlKind::Orbit { vec![0.0; 2] } else { start };
+        let mut live = self.clone();
+        live.view
+            .controls
+            .retain(|control| (&*control.uniform, control.program) != (&*variable.name, program));
+        live.view.controls.push(Control { uniform: variable.name.to_string(), program, kind, start });
+        Ok(live)
+    }
+
+    /// The view with a control moved, so that a test can check what the page would show.
+    ///
+    /// An orbit takes `[yaw, pitch]` in radians, and the others take their uniform's value.
+    #[track_caller]
+    pub fn at(&self, name: &str, value: impl Value) -> Live {
+        self.moved(name, &value.given().numbers.iter().collect::<Vec<_>>()).or_panic()
+    }
+
+    pub(crate) fn moved(&self, name: &str, value: &[f64]) -> Result<Live> {
+        let mut live = self.clone();
+        let known: Vec<_> = self.view.controls.iter().map(|control| control.uniform.as_str()).collect();
+        if !known.contains(&name) {
+            bail!("this view has no control `{name}`: {}", suggest(name, &known));
+        }
+        for control in live.view.controls.iter_mut().filter(|control| control.uniform == name) {
+            if value.len() != control.start.len() {
+                bail!(
+                    "control `{name}` takes {}, but was given {}",
+                    counted(control.start.len(), "number"),
+                    value.len()
+                );
+            }
+            live.view.recording = live.view.recording.map_draws(&mut |draw| {
+                if let Some(variable) = variable(draw, name).filter(|_| control.drives(draw)).cloned() {
+                    let moved = if control.kind == ControlKind::Orbit {
+                        orbited(&recorded(draw, &variable), value[0], value[1])
+                    } else {
+                        value.to_vec()
+                    };
+                    draw.uniforms.insert(variable.name, Uniform::Numbers(variable.ty, moved.into()));
+                }
+                Ok(())
+            })?;
+            if control.kind != ControlKind::Orbit {
+                control.start = value.to_vec();
+            }
+        }
+        Ok(live)
+    }
+
+    /// Writes a `.html` page that plays on its own, or the still as a `.png`.
+    #[track_caller]
+    pub fn save(&self, path: impl AsRef<Path>) {
+        self.try_save(path).or_panic();
+    }
+
+    /// Like [`Live::save`], with the error as a value.
+    pub fn try_save(&self, path: impl AsRef<Path>) -> Result<()> {
+        file::save(path.as_ref(), &["html", "png"], &|extension| match extension {
+            "png" => link::png(self.picture().image),
+            _ => Ok(html::page(&self.render()?.html.unwrap_or_default()).into()),
+        })
+    }
+
+    fn render(&self) -> Result<Bundle> {
+        check_replayable(&self.view.recording)?;
+        let (png, notes) = notes::render(self.still.as_ref().unwrap_or(&self.view.recording), 0)?;
+        let still = html::image("image/png", &png, &self.to_string());
+        let player: String = link::ask(Request::Page { view: self.view.clone(), still })?;
+        Ok(Bundle {
+            text: self.to_string() + &notes.lines(),
+            png: Some(png),
+            html: Some(html::block(&(player + &notes.html()))),
+        })
+    }
+
+    pub(crate) fn inline(&self) -> Result<Bundle> {
+        let bundle = self.render()?;
+        check_inline(
+            bundle.html.as_ref().map_or(0, String::len),
+            "use smaller textures and buffers, or `save` it to a .html file",
+        )?;
+        Ok(bundle)
+    }
+
+    fn bundle(&self) -> Result<Bundle> {
+        let bundle = self.inline()?;
+        if let Some(session) = Session::of_kernel() {
+            session.remember_scene(&self.view.recording, Some(&self.view.controls));
+        }
+        Ok(bundle)
+    }
+}
+
+fn check_replayable(recording: &Recording) -> Result<()> {
+    if recording.snapshot.is_some() {
+        bail!(
+            "a live view replays draws, and these have become a snapshot. That happens past {RECORDED_STEPS} steps or \
+             {RECORDED_NESTING} passes of feedback: clear and draw fewer, or use `animate`"
+        );
+    }
+    Ok(())
+}
+
+impl Pictured for Live {
+    fn picture(&self) -> Picture {
+        Picture::new("canvas".into(), self.still.as_ref().unwrap_or(&self.view.recording).picture())
+    }
+}
+
+impl fmt::Display for Live {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (format, controls) =
+            (&self.view.recording.format, self.view.controls.iter().map(|control| control.uniform.as_str()));
+        write!(
+            f,
+            "live view {}×{} [{}]",
+            format.width,
+            format.height,
+            controls.collect::<Vec<_>>().join(", ")
+        )
+    }
+}
+
+impl fmt::Debug for Live {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+shows_itself!(Live);

@@ -1,0 +1,10 @@
+//! Things made of whole canvases: grids, animations, live views and checks.
+
+pub mod animation;
+pub mod check;
+mod difference;
+mod frames;
+pub mod grid;
+pub mod live;
+pub mod pictured;
+mod reference;

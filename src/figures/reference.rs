@@ -1,0 +1,94 @@
+//! Compares a canvas with a saved picture.
+
+use std::path::Path;
+
+use super::check::is_set;
+use super::difference::Difference;
+use super::grid::side_by_side;
+use super::pictured::Pictured;
+use crate::canvas::Canvas;
+use crate::canvas::texture::load;
+use crate::display::{file, in_notebook};
+use crate::explain::picture::Picture;
+use crate::link;
+use crate::values::error::{OrPanic, Result, bail};
+use crate::values::image::Pixels;
+use crate::values::number::{LARGEST, Number, whole};
+use crate::values::protocol::Request;
+
+const UPDATE: &str = "SHADERBOOK_UPDATE";
+
+impl Canvas {
+    /// Panics unless the picture matches a PNG file, to within 1 in each channel.
+    ///
+    /// A missing file fails too. With `SHADERBOOK_UPDATE=1` set, a missing or differing file is written instead.
+    #[track_caller]
+    pub fn assert_matches(&self, path: impl AsRef<Path>) {
+        self.match_file(path.as_ref(), 1.0, 0.0).or_panic();
+    }
+
+    /// Like [`Canvas::assert_matches`], where up to `pixels` pixels may be off by more than `levels`.
+    #[track_caller]
+    pub fn assert_matches_within(&self, path: impl AsRef<Path>, levels: impl Number, pixels: impl Number) {
+        self.match_file(path.as_ref(), levels.get(), pixels.get()).or_panic();
+    }
+
+    fn match_file(&self, path: &Path, levels: f64, pixels: f64) -> Result<()> {
+        let (levels, allowed) = (
+            whole("the tolerance", levels, 0, 255)? as u8,
+            whole("the number of pixels", pixels, 0, LARGEST)?,
+        );
+        let (png, shown) = (self.try_png()?, file::shown(path));
+        let update = || {
+            path.parent().map(std::fs::create_dir_all);
+            self.try_save(path)
+        };
+        if !path.exists() {
+            return if is_set(UPDATE) {
+                update()
+            } else {
+                bail!("the reference {shown} is missing: run once with {UPDATE}=1 to write it")
+            };
+        }
+        // Both go through a file, so that alpha is treated alike.
+        let (actual, expected) =
+            (link::ask::<Pixels>(Request::Decode(png.into()))?.flipped(), load(path)?.flipped());
+        let ([width, height, _], [wanted_width, wanted_height, _]) = (actual.size, expected.size);
+        let premultiplied =
+            expected.data.bytes.as_chunks().0.iter().flat_map(|&[red, green, blue, alpha]| {
+                [red, green, blue, 255]
+                    .map(|channel| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8)
+            });
+        let mut pictures = vec![
+            (
+                "expected",
+                Picture::of_rgba(String::new(), [wanted_width, wanted_height], premultiplied.collect()),
+            ),
+            ("actual", self.picture()),
+        ];
+        let complaint = if actual.size == expected.size {
+            let difference =
+                Difference::new(&actual.data.bytes, &expected.data.bytes, [width, height], levels);
+            if difference.places.len() <= allowed as usize {
+                return Ok(());
+            }
+            pictures.push(("difference", difference.picture()));
+            difference.describe()
+        } else {
+            format!("it is {width}×{height}, and should be {wanted_width}×{wanted_height}")
+        };
+        if is_set(UPDATE) {
+            return update();
+        }
+        let (grid, report) = (side_by_side(pictures), path.with_extension("diff.png"));
+        let mut hint = String::new();
+        if in_notebook() {
+            grid.bundle()?.emit(true);
+        } else if grid.try_save(&report).is_ok() {
+            hint = format!(" See {}.", file::shown(&report));
+        }
+        bail!(
+            "the picture does not match {shown}: {complaint}.{hint} If the change is meant, run with {UPDATE}=1"
+        )
+    }
+}

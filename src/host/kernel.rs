@@ -1,0 +1,101 @@
+//! The kernel's way to the library's values, for GLSL cells and for `install`.
+
+use std::collections::HashMap;
+
+use crate::canvas::Canvas;
+use crate::canvas::framebuffer::Framebuffer;
+use crate::canvas::program::{Program, Source, look_up};
+pub use crate::display::{BEGIN_CONTENT, Bundle, END_CONTENT, SHOW_NOW};
+use crate::explain::notes;
+use crate::figures::live::Live;
+pub use crate::glsl::{Token, tokens};
+use crate::link;
+pub use crate::renderer::diagnostic::{Diagnostic, Quote};
+#[cfg(unix)]
+pub use crate::renderer::server::serve;
+pub use crate::session::{BINARY_VARIABLE, SESSION_VARIABLE, Session};
+use crate::values::error::Result;
+pub use crate::values::error::{nearest, suggest};
+pub use crate::values::interface::Variable;
+pub use crate::values::limits::MAX_SHADER_BYTES;
+use crate::values::protocol::Request;
+pub use crate::values::protocol::{ControlKind, VERSION};
+pub use crate::values::shader_text::{Origin, ShaderText, Stage};
+use crate::values::shared::Id;
+use crate::values::validate::check_draw;
+
+/// The library without its renderer, as paths and contents, for `install` to unpack and build.
+pub const THIN_SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/thin_sources.rs"));
+
+pub fn fingerprint(value: &impl serde::Serialize) -> String {
+    format!("{:.16}", Id::of(value).to_string())
+}
+
+/// The uniforms of one shader, if it compiles.
+pub fn compile(text: &ShaderText) -> Result<Vec<Variable>> {
+    link::ask(Request::Compile(text.clone()))
+}
+
+/// A program with its uniforms.
+pub fn program(vertex: ShaderText, fragment: ShaderText) -> Result<(Program, Vec<Variable>)> {
+    let program = Program::new(Source::Text(vertex), Source::Text(fragment))?;
+    let uniforms = program.current()?.interface.uniforms.clone();
+    Ok((program, uniforms))
+}
+
+/// The last picture that was shown with a named shader, with every named shader at its latest text.
+pub fn redrawn_scene(session: &Session, name: &str) -> Result<Option<Live>> {
+    let Some((recording, controls)) = session.scene(name) else { return Ok(None) };
+    let latest =
+        |text: &ShaderText| text.name.as_ref().map_or(Ok(text.clone()), |name| look_up(name, text.stage));
+    let mut relinked = HashMap::new();
+    let recording = recording.map_draws(&mut |draw| {
+        let old = draw.program.clone();
+        if !relinked.contains_key(&old.id()) {
+            relinked.insert(old.id(), link::program(latest(&old.vertex)?, latest(&old.fragment)?)?);
+        }
+        draw.program = relinked[&old.id()].clone();
+        Ok(())
+    })?;
+    for pass in recording.with_sources() {
+        pass.draws().try_for_each(|(.., draw)| check_draw(draw, &pass.format))?;
+    }
+    // A control whose uniform the edit removed is left out.
+    Ok(Some(controls.into_iter().flatten().fold(Live::new(recording), |live, control| {
+        live.with(control.program, &control.uniform, control.kind).unwrap_or(live)
+    })))
+}
+
+pub fn shader_names(live: &Live) -> Vec<String> {
+    live.view.recording.shader_names().into_iter().map(Into::into).collect()
+}
+
+/// Adds a control. `start` is for a uniform that no draw has set.
+pub fn with_control(live: &Live, name: &str, kind: ControlKind, start: Option<&[f64]>) -> Result<Live> {
+    let passes = live.view.recording.with_sources();
+    let is_set =
+        passes.iter().flat_map(|pass| pass.draws()).any(|(.., draw)| draw.uniforms.contains_key(name));
+    let controlled = live.with(None, name, kind.clone())?;
+    match start {
+        // Added once more, since a slider widens to take in the value that it starts at.
+        Some(start) if !is_set => controlled.moved(name, start)?.with(None, name, kind),
+        _ => Ok(controlled),
+    }
+}
+
+/// Makes the page copy the second of each pair to the first after each frame. `still` shows until it plays.
+pub fn with_feedback(mut live: Live, pairs: &[[&Framebuffer; 2]], still: &Canvas) -> Result<Live> {
+    live.view.feedback =
+        pairs.iter().map(|[to, from]| Ok((to.contents()?, from.contents()?))).collect::<Result<_>>()?;
+    live.still = Some(still.recording()?);
+    Ok(live)
+}
+
+/// A live view, or a plain picture if nothing in it can move.
+pub fn bundle(live: &Live) -> Result<Bundle> {
+    if live.view.controls.is_empty() && live.view.feedback.is_empty() {
+        notes::picture_with_notes(&live.view.recording, 0)
+    } else {
+        live.inline()
+    }
+}

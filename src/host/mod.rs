@@ -1,0 +1,9 @@
+//! What the `shaderbook` program needs from the library. It is no part of the public API.
+
+mod cell;
+#[cfg(feature = "renderer")]
+mod kernel;
+
+pub use cell::*;
+#[cfg(feature = "renderer")]
+pub use kernel::*;

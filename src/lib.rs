@@ -1,0 +1,44 @@
+//! WebGL2's vocabulary for Rust notebooks and tests: draw offscreen, see the picture, and ask why
+//! it looks that way. Start at [`Canvas`].
+//!
+//! In a notebook the `shaderbook` program does the drawing. With the `renderer` feature, an
+//! ordinary program draws in its own process.
+#![deny(unsafe_code)]
+// Without the renderer, only the public API is exported, and the parts that only the renderer reads lie idle.
+#![cfg_attr(not(feature = "renderer"), warn(missing_docs), allow(dead_code))]
+
+// evcxr takes an error in any file called lib.rs for the cell's own, so no code lives here.
+mod canvas;
+mod display;
+mod explain;
+mod figures;
+mod geometry;
+mod glsl;
+#[doc(hidden)]
+pub mod host;
+mod link;
+pub mod prelude;
+#[cfg(feature = "renderer")]
+mod renderer;
+mod session;
+mod values;
+
+pub use glam;
+
+pub use crate::canvas::buffer::IntoBuffer;
+pub use crate::canvas::input::{Data, Value};
+pub use crate::canvas::program::ShaderSource;
+pub use crate::canvas::uniforms::UniformValue;
+pub use crate::explain::event::{Event, Stored, Test};
+pub use crate::explain::history::History;
+pub use crate::explain::note::Note;
+pub use crate::explain::notes::Notes;
+pub use crate::explain::probe::Probe;
+pub use crate::explain::vertex::{Primitive, Vertex};
+pub use crate::explain::vertices::Vertices;
+pub use crate::figures::check::Check;
+pub use crate::figures::grid::Tile;
+pub use crate::geometry::Point;
+pub use crate::prelude::*;
+pub use crate::values::error::Error;
+pub use crate::values::protocol::RendererInfo;

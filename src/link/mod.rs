@@ -1,0 +1,65 @@
+//! The way to the renderer: a thread of this process with the `renderer` feature, else a process of its own.
+
+#[cfg(unix)]
+mod remote;
+
+use serde::de::DeserializeOwned;
+use serde_bytes::ByteBuf;
+
+use crate::values::draw::Image;
+use crate::values::error::{Error, Result};
+use crate::values::image::{Attachment, Pixels};
+use crate::values::interface::Linked;
+use crate::values::protocol::Request;
+use crate::values::recording::Recording;
+use crate::values::shader_text::ShaderText;
+use crate::values::shared::Shared;
+
+#[cfg(not(any(unix, feature = "renderer")))]
+compile_error!("on this platform shaderbook needs its `renderer` feature");
+
+#[cfg(not(feature = "renderer"))]
+use remote::exchange;
+
+#[cfg(feature = "renderer")]
+fn exchange(request: Request) -> Result<Vec<u8>> {
+    #[cfg(unix)]
+    if crate::session::Session::of_kernel().is_some() {
+        return remote::exchange(request);
+    }
+    crate::renderer::answer_here(request)
+}
+
+pub fn ask<T: DeserializeOwned>(request: Request) -> Result<T> {
+    postcard::from_bytes(&exchange(request)?)
+        .map_err(|error| Error::new(format!("the renderer's answer could not be read: {error}")))
+}
+
+pub fn ask_bytes(request: Request) -> Result<Vec<u8>> {
+    ask(request).map(ByteBuf::into_vec)
+}
+
+pub fn program(vertex: ShaderText, fragment: ShaderText) -> Result<Shared<Linked>> {
+    let interface = ask(Request::Link(vertex.clone(), fragment.clone()))?;
+    Ok(Shared::new(Linked { vertex, fragment, interface }))
+}
+
+pub fn read(recording: &Recording, attachment: Attachment) -> Result<Pixels> {
+    ask(Request::Read(recording.clone(), attachment, recording.format.rect()))
+}
+
+pub fn read_pixel(recording: &Recording, attachment: Attachment, [x, y]: [i32; 2]) -> Result<Pixels> {
+    ask(Request::Read(recording.clone(), attachment, [x, y, 1, 1]))
+}
+
+pub fn pixels(image: &Image) -> Result<Pixels> {
+    match image {
+        Image::Pixels(pixels) => Ok(pixels.clone()),
+        Image::Rendered(recording, attachment) => read(recording, *attachment),
+    }
+}
+
+pub fn png(image: Shared<Image>) -> Result<Vec<u8>> {
+    let mut pngs: Vec<ByteBuf> = ask(Request::Encode { images: vec![image], alpha: false })?;
+    Ok(pngs.pop().unwrap_or_default().into_vec())
+}

@@ -1,0 +1,126 @@
+//! Talks to the renderer's process, and starts it whenever it is not there.
+
+use std::collections::HashSet;
+use std::io::{self, Read};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use crate::session::{BINARY_VARIABLE, Session};
+use crate::values::error::{Error, Result, bail};
+use crate::values::protocol::{Reply, Request, VERSION, read_frame, write_frame};
+use crate::values::shared::{Id, encode};
+
+/// The renderer is only a cache, so a request that it died on is simply made again.
+const ATTEMPTS: usize = 4;
+const START_LIMIT: Duration = Duration::from_secs(20);
+
+static SENT: Mutex<Option<HashSet<Id>>> = Mutex::new(None);
+
+pub fn exchange(request: Request) -> Result<Vec<u8>> {
+    let session = Session::current()?;
+    let mut sent = SENT.lock().unwrap_or_else(PoisonError::into_inner);
+    let sent = sent.get_or_insert_default();
+    let mut last_failure = String::new();
+    for _ in 0..ATTEMPTS {
+        if session.is_interrupted() {
+            bail!("interrupted");
+        }
+        // A connection kept in a static would leak a descriptor for each cell.
+        let mut stream = match UnixStream::connect(session.renderer_socket()) {
+            Ok(stream) => stream,
+            Err(_) => {
+                sent.clear();
+                start(&session)?
+            }
+        };
+        match round_trip(&mut stream, &encode(&request, sent)) {
+            Ok(Reply::Answer(bytes)) => return Ok(bytes.into_vec()),
+            Ok(Reply::Failed(error)) => return Err(error),
+            Ok(Reply::Missing) => {}
+            Err(error) => last_failure = error.to_string(),
+        }
+        sent.clear();
+    }
+    bail!(
+        "the renderer stopped {ATTEMPTS} times in a row ({last_failure}). It may be out of memory: try a smaller picture, or run `shaderbook doctor`"
+    )
+}
+
+fn round_trip(stream: &mut UnixStream, request: &[u8]) -> io::Result<Reply> {
+    let sending = write_frame(stream, VERSION.as_bytes()).and_then(|()| write_frame(stream, request));
+    let version = read_frame(stream)?;
+    if version != VERSION.as_bytes() {
+        return Ok(Reply::Failed(Error::new(format!(
+            "this library is version {VERSION} and the `shaderbook` program is {}: install both from the same source, \
+             then restart the kernel",
+            String::from_utf8_lossy(&version)
+        ))));
+    }
+    sending?;
+    postcard::from_bytes(&read_frame(stream)?).map_err(io::Error::other)
+}
+
+fn binary() -> Result<PathBuf> {
+    if let Some(path) = env::var_os(BINARY_VARIABLE) {
+        return Ok(path.into());
+    }
+    let path = env::var_os("PATH").unwrap_or_default();
+    let in_home =
+        env::home_dir().into_iter().flat_map(|home| [".cargo/bin", ".local/bin"].map(|bin| home.join(bin)));
+    // `shaderbook install` leaves a copy in the kernel's folder.
+    let folders = env::split_paths(&path)
+        .chain(in_home)
+        .flat_map(|bin| [bin.clone(), bin.with_file_name("share/jupyter/kernels/shaderbook")]);
+    match folders.map(|folder| folder.join("shaderbook")).find(|binary| binary.is_file()) {
+        Some(binary) => Ok(binary),
+        None => bail!(
+            "the `shaderbook` program, which does the drawing, is not on PATH. Install it (`cargo install --path kernel` \
+             in a checkout), or name it in {BINARY_VARIABLE}. Outside a notebook, the library's `renderer` feature needs no program"
+        ),
+    }
+}
+
+fn start(session: &Session) -> Result<UnixStream> {
+    let binary = binary()?;
+    let mut child = Command::new(&binary)
+        .arg("renderer")
+        .arg(session.folder())
+        // With this variable evcxr would take the child for a second runner of cells.
+        .env_remove("EVCXR_IS_RUNTIME")
+        .process_group(0)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .map_err(|error| Error::new(format!("cannot start {}: {error}", binary.display())))?;
+    // The renderer exits when its stdin closes, which this thread lets happen only as our process ends.
+    let keeper = thread::spawn(move || {
+        let _lifeline = child.stdin.take();
+        let mut complaint = String::new();
+        child.stderr.take().map(|mut stderr| stderr.read_to_string(&mut complaint));
+        (child.wait(), complaint)
+    });
+    let (started, mut keeper) = (Instant::now(), Some(keeper));
+    while started.elapsed() < START_LIMIT {
+        if let Ok(stream) = UnixStream::connect(session.renderer_socket()) {
+            return Ok(stream);
+        }
+        // A clean exit means that another renderer won the race, and will soon listen.
+        if let Some(Ok((Ok(status), complaint))) =
+            keeper.take_if(|keeper| keeper.is_finished()).map(|keeper| keeper.join())
+            && !status.success()
+        {
+            bail!(
+                "the renderer ended as it started ({status}). Run `shaderbook doctor`\n{}",
+                complaint.trim()
+            );
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
+    bail!("the renderer did not start within {} s: run `shaderbook doctor`", START_LIMIT.as_secs())
+}

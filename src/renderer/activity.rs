@@ -1,0 +1,23 @@
+//! Which draw the renderer is waiting on, for another thread to watch.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+use crate::values::shared::Id;
+
+#[derive(Clone, Copy)]
+pub struct Activity {
+    pub step: Id,
+    pub started: Instant,
+    pub time_limit: f32,
+}
+
+static CURRENT: Mutex<Option<Activity>> = Mutex::new(None);
+
+pub fn set(activity: Option<Activity>) {
+    *CURRENT.lock().unwrap_or_else(PoisonError::into_inner) = activity;
+}
+
+pub fn current() -> Option<Activity> {
+    *CURRENT.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,68 @@
+//! Joins PNG frames of one size into an animated PNG or a GIF.
+
+use serde_bytes::ByteBuf;
+
+use super::decode::decode;
+use super::png::failed;
+use crate::values::error::Result;
+
+/// Where our encoder puts things: the signature, IHDR, one IDAT, IEND.
+const IHDR_SIZE: std::ops::Range<usize> = 16..24;
+const IDAT_START: usize = 41;
+const AFTER_IDAT: usize = 16;
+
+fn size_of(frame: &[u8]) -> [u32; 2] {
+    let sides = frame[IHDR_SIZE].as_chunks().0;
+    [sides[0], sides[1]].map(u32::from_be_bytes)
+}
+
+/// The frames must all have an alpha channel. Their compressed data is copied as it is.
+pub fn apng(frames: &[ByteBuf], fps: f64) -> Result<Vec<u8>> {
+    let ([width, height], mut file) = (size_of(&frames[0]), Vec::new());
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    let mut writer = encoder.write_header().map_err(failed)?;
+    let count_and_loop_forever = [frames.len() as u32, 0].map(u32::to_be_bytes);
+    writer.write_chunk(png::chunk::acTL, count_and_loop_forever.as_flattened()).map_err(failed)?;
+    let mut sequence = 0_u32..;
+    for (index, frame) in frames.iter().enumerate() {
+        let mut control = Vec::from(sequence.next().unwrap_or(0).to_be_bytes());
+        control.extend([width, height, 0, 0].map(u32::to_be_bytes).as_flattened());
+        control.extend([100, (fps * 100.0).round() as u16].map(u16::to_be_bytes).as_flattened());
+        control.extend([png::DisposeOp::None as u8, png::BlendOp::Source as u8]);
+        writer.write_chunk(png::chunk::fcTL, &control).map_err(failed)?;
+        let data = &frame[IDAT_START..frame.len() - AFTER_IDAT];
+        match index {
+            0 => writer.write_chunk(png::chunk::IDAT, data),
+            _ => writer
+                .write_chunk(png::chunk::fdAT, &[&sequence.next().unwrap_or(0).to_be_bytes(), data].concat()),
+        }
+        .map_err(failed)?;
+    }
+    drop(writer);
+    Ok(file)
+}
+
+pub fn gif(frames: &[ByteBuf], fps: f64) -> Result<Vec<u8>> {
+    /// The quantiser looks at one pixel in this many.
+    const SAMPLING: i32 = 20;
+    let [width, height] = size_of(&frames[0]).map(|side| side as u16);
+    let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[]).map_err(failed)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
+    // A GIF counts in hundredths of a second, so the delays vary to keep the total right.
+    let hundredths = |frame: usize| (frame as f64 * 100.0 / fps).round() as u32;
+    for (index, png) in frames.iter().enumerate() {
+        let mut rgba = decode(png)?.data.bytes;
+        rgba.as_chunks_mut()
+            .0
+            .iter_mut()
+            .filter(|[.., alpha]: &&mut [u8; 4]| *alpha < 128)
+            .for_each(|pixel| *pixel = [0; 4]);
+        let mut frame = gif::Frame::from_rgba_speed(width, height, &mut rgba, SAMPLING);
+        // Browsers slow a delay under 2 down to 10.
+        frame.delay = (hundredths(index + 1) - hundredths(index)).max(2) as u16;
+        frame.dispose = gif::DisposalMethod::Background;
+        encoder.write_frame(&frame).map_err(failed)?;
+    }
+    encoder.into_inner().map_err(failed)
+}

@@ -1,0 +1,6 @@
+//! Pictures to and from their file formats.
+
+pub mod animation;
+pub mod decode;
+pub mod png;
+pub mod sheet;

@@ -1,0 +1,123 @@
+//! Writes a canvas as the PNG that a browser's `toDataURL` would give.
+
+use std::num::NonZero;
+use std::thread;
+
+use flate2::{Compress, Compression, FlushCompress};
+
+use crate::values::error::{Error, Result};
+
+/// Measured on flat, smooth and noisy pictures: higher levels cost far more than they save.
+const LEVEL: u32 = 2;
+/// Below this, a thread costs more than it gains.
+const STRIPE_BYTES: usize = 256 << 10;
+const FILTER_UP: u8 = 2;
+
+/// Premultiplied RGBA, bottom row first.
+pub struct Picture {
+    pub width: u32,
+    pub height: u32,
+    pub rgba: Vec<u8>,
+}
+
+impl Picture {
+    pub fn pixels(&self) -> &[[u8; 4]] {
+        self.rgba.as_chunks().0
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.pixels().iter().fold(u32::MAX, |all, pixel| all & u32::from_le_bytes(*pixel)) >> 24 == 255
+    }
+
+    /// A row of the file: counted from the top, with straight alpha or none.
+    fn file_row(&self, row: usize, alpha: bool, out: &mut [u8]) {
+        let width = self.width as usize;
+        let pixels = &self.pixels()[(self.height as usize - 1 - row) * width..][..width];
+        if alpha {
+            out.as_chunks_mut().0.iter_mut().zip(pixels).for_each(|(out, pixel)| *out = straight(*pixel));
+        } else {
+            out.as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(pixels)
+                .for_each(|(out, [red, green, blue, _])| *out = [*red, *green, *blue]);
+        }
+    }
+}
+
+fn straight(pixel: [u8; 4]) -> [u8; 4] {
+    let divide = |channel: u8, alpha: u32| ((u32::from(channel) * 255 + alpha / 2) / alpha).min(255) as u8;
+    match pixel {
+        [.., 255] => pixel,
+        [.., 0] => [0; 4],
+        [red, green, blue, alpha] => {
+            [divide(red, alpha.into()), divide(green, alpha.into()), divide(blue, alpha.into()), alpha]
+        }
+    }
+}
+
+/// Deflates some rows into a piece that can be joined to its neighbours, and gives their checksum and length.
+fn stripe(picture: &Picture, rows: std::ops::Range<usize>, alpha: bool) -> Result<(Vec<u8>, u32, usize)> {
+    let row_bytes = picture.width as usize * if alpha { 4 } else { 3 };
+    let (mut above, mut row) = (vec![0; row_bytes], vec![0; row_bytes]);
+    if rows.start > 0 {
+        picture.file_row(rows.start - 1, alpha, &mut above);
+    }
+    let mut filtered = Vec::with_capacity(rows.len() * (row_bytes + 1));
+    for number in rows.clone() {
+        picture.file_row(number, alpha, &mut row);
+        filtered.push(FILTER_UP);
+        filtered.extend(row.iter().zip(&above).map(|(byte, above)| byte.wrapping_sub(*above)));
+        std::mem::swap(&mut row, &mut above);
+    }
+    let flush = if rows.end == picture.height as usize { FlushCompress::Finish } else { FlushCompress::Sync };
+    let mut deflated = Vec::with_capacity(filtered.len() + filtered.len() / 8 + 1024);
+    Compress::new(Compression::new(LEVEL), false)
+        .compress_vec(&filtered, &mut deflated, flush)
+        .map_err(failed)?;
+    Ok((deflated, zlib_rs::adler32::adler32(1, &filtered), filtered.len()))
+}
+
+pub fn failed(error: impl std::fmt::Display) -> Error {
+    Error::new(format!("the picture could not be encoded: {error}"))
+}
+
+/// Without `keep_alpha`, an opaque picture is saved as RGB. With `share_work`, stripes are deflated side by side.
+pub fn encode(picture: &Picture, keep_alpha: bool, share_work: bool) -> Result<Vec<u8>> {
+    let (alpha, height) = (keep_alpha || !picture.is_opaque(), picture.height as usize);
+    // The stripes depend on the size alone, so that every machine writes the same bytes.
+    let stripes = (picture.rgba.len() / STRIPE_BYTES).clamp(1, 8).min(height);
+    let work = |at: usize| stripe(picture, height * at / stripes..height * (at + 1) / stripes, alpha);
+    let threads = if share_work { cores().min(stripes) } else { 1 };
+    let share = |thread: usize| {
+        (stripes * thread / threads..stripes * (thread + 1) / threads).map(work).collect::<Vec<_>>()
+    };
+    let pieces = thread::scope(|scope| {
+        let others: Vec<_> = (1..threads).map(|thread| scope.spawn(move || share(thread))).collect();
+        let mut pieces = share(0);
+        others.into_iter().for_each(|other| pieces.extend(other.join().expect("deflating does not panic")));
+        pieces
+    });
+    let (mut data, mut checksum) = (vec![0x78, 0x5e], 1);
+    for piece in pieces {
+        let (deflated, adler, length) = piece?;
+        data.extend(deflated);
+        checksum = zlib_rs::adler32::adler32_combine(checksum, adler, length as u64);
+    }
+    data.extend(checksum.to_be_bytes());
+
+    let mut file = Vec::with_capacity(data.len() + 64);
+    let mut encoder = png::Encoder::new(&mut file, picture.width, picture.height);
+    encoder.set_color(if alpha { png::ColorType::Rgba } else { png::ColorType::Rgb });
+    encoder
+        .write_header()
+        .and_then(|mut writer| writer.write_chunk(png::chunk::IDAT, &data))
+        .map_err(failed)?;
+    Ok(file)
+}
+
+fn cores() -> usize {
+    static CORES: std::sync::LazyLock<usize> =
+        std::sync::LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
+    *CORES
+}

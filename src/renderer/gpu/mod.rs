@@ -1,0 +1,116 @@
+//! Everything that calls GL.
+//!
+//! glow marks every call `unsafe`. They are sound here because one thread owns the context and
+//! keeps it current for good, and each pointer given to GL comes from a slice of the size it reads.
+#![allow(unsafe_code)]
+
+mod capture;
+mod context;
+mod execute;
+mod objects;
+mod program;
+mod replay;
+mod surface;
+mod texture;
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use glow::HasContext;
+
+use self::objects::Buffer;
+use self::program::{Program, Shader};
+use self::surface::Surface;
+use self::texture::Texture;
+use super::cache::Cache;
+use super::calls::Sampling;
+use super::shader::{Translator, loop_guard};
+use crate::values::error::{Result, bail};
+use crate::values::limits::{MAX_BLOCK_BYTES, MAX_BLOCKS, MAX_SIZE};
+use crate::values::protocol::RendererInfo;
+use crate::values::shared::Id;
+
+type Gl = &'static glow::Context;
+
+const KEPT_PROGRAMS: usize = 64;
+const KEPT_BYTES: usize = 96 << 20;
+/// What the driver's own bookkeeping for an object is taken to cost.
+const OVERHEAD_BYTES: usize = 32 << 10;
+
+pub struct Gpu {
+    gl: Gl,
+    restart_index: context::RestartIndex,
+    pub info: RendererInfo,
+    translator: Translator,
+    shaders: Cache<Id, Rc<Shader>>,
+    programs: Cache<Id, Rc<Program>>,
+    buffers: Cache<Id, Rc<Buffer>>,
+    /// By image, and by whether it has mipmaps.
+    textures: Cache<(Id, bool), Rc<Texture>>,
+    /// By the recording whose result they hold.
+    surfaces: Cache<Id, Surface>,
+    samplers: HashMap<Sampling, glow::Sampler>,
+    /// What is bound, kept alive whatever the caches drop.
+    program: Option<Rc<Program>>,
+    bound_textures: HashMap<u32, Rc<Texture>>,
+    bound_buffers: HashMap<u32, Rc<Buffer>>,
+    /// The storage behind each uniform block binding.
+    blocks: Vec<Buffer>,
+    /// Where the loop guard raises its flag, on a renderer that needs the guard.
+    loop_flag: Option<Buffer>,
+}
+
+impl Gpu {
+    pub fn new() -> Result<Gpu> {
+        let (gl, restart_index) = context::create()?;
+        unsafe {
+            let name = gl.get_parameter_string(glow::RENDERER);
+            let mut point_size_range = [0.0; 2];
+            gl.get_parameter_f32_slice(glow::POINT_SIZE_RANGE, &mut point_size_range);
+            let loop_limit = name.contains("llvmpipe").then_some(loop_guard::BUDGET);
+            let version = gl.get_parameter_string(glow::VERSION);
+
+            // Desktop GL needs asking for what WebGL always does.
+            gl.bind_vertex_array(gl.create_vertex_array().ok());
+            for capability in [glow::PROGRAM_POINT_SIZE, glow::TEXTURE_CUBE_MAP_SEAMLESS] {
+                gl.enable(capability);
+            }
+            gl.pixel_store_i32(glow::PACK_ALIGNMENT, 1);
+            gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
+
+            let bound = |target, binding, bytes: u32| {
+                let buffer = Buffer::filled(gl, &vec![0; bytes as usize])?;
+                gl.bind_buffer_base(target, binding, Some(buffer.name));
+                Ok(buffer)
+            };
+            let blocks = (0..2 * MAX_BLOCKS as u32)
+                .map(|binding| bound(glow::UNIFORM_BUFFER, binding, MAX_BLOCK_BYTES));
+            Ok(Gpu {
+                gl,
+                restart_index,
+                info: RendererInfo { name, version, point_size_range, max_size: MAX_SIZE, loop_limit },
+                translator: Translator::new(),
+                shaders: Cache::new(2 * KEPT_PROGRAMS),
+                programs: Cache::new(KEPT_PROGRAMS),
+                buffers: Cache::new(KEPT_BYTES),
+                textures: Cache::new(KEPT_BYTES),
+                surfaces: Cache::new(KEPT_BYTES),
+                samplers: HashMap::new(),
+                program: None,
+                bound_textures: HashMap::new(),
+                bound_buffers: HashMap::new(),
+                blocks: blocks.collect::<Result<_>>()?,
+                loop_flag: loop_limit.map(|_| bound(glow::SHADER_STORAGE_BUFFER, 0, 4)).transpose()?,
+            })
+        }
+    }
+
+    /// Draws are checked before they get here, so any error but a lack of memory is our own bug.
+    pub fn check_errors(&self) -> Result<()> {
+        match unsafe { self.gl.get_error() } {
+            glow::NO_ERROR => Ok(()),
+            glow::OUT_OF_MEMORY => bail!("the renderer is out of memory: use smaller canvases or textures"),
+            code => bail!("GL error {code:#06x}. This is a bug in shaderbook, not in your drawing"),
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! A framebuffer that holds the result of a recording.
+
+use glow::{HasContext, PixelPackData};
+
+use super::Gl;
+use super::objects::{Framebuffer, Renderbuffer};
+use super::texture::Texture;
+use crate::renderer::layout::{Layout, attachment_point};
+use crate::values::constants::{FLOAT, TextureKind::TEXTURE_2D, UNSIGNED_BYTE, UNSIGNED_INT};
+use crate::values::error::{Result, bail};
+use crate::values::image::{Attachment, Pixels, TargetFormat};
+use crate::values::numbers::Numbers;
+use crate::values::protocol::Outcome;
+use crate::values::state::Rect;
+
+/// What browsers use for `antialias: true`.
+const SAMPLES: i32 = 4;
+
+pub struct Surface {
+    gl: Gl,
+    pub format: TargetFormat,
+    /// Of the first steps that made its contents.
+    pub outcomes: Vec<Outcome>,
+    plain: Framebuffer,
+    multisampled: Option<Framebuffer>,
+    _storage: Vec<Renderbuffer>,
+}
+
+impl Surface {
+    pub fn new(gl: Gl, format: &TargetFormat) -> Result<Surface> {
+        let mut storage = Vec::new();
+        let mut framebuffer = |samples| unsafe {
+            let framebuffer = Framebuffer::new(gl)?;
+            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer.name));
+            for attachment in format.attachments() {
+                let buffer = Renderbuffer::new(gl)?;
+                let internal = Layout::of_attachment(format, attachment).internal;
+                gl.bind_renderbuffer(glow::RENDERBUFFER, Some(buffer.name));
+                gl.renderbuffer_storage_multisample(
+                    glow::RENDERBUFFER,
+                    samples,
+                    internal,
+                    format.width as i32,
+                    format.height as i32,
+                );
+                gl.framebuffer_renderbuffer(
+                    glow::FRAMEBUFFER,
+                    attachment_point(attachment),
+                    glow::RENDERBUFFER,
+                    Some(buffer.name),
+                );
+                storage.push(buffer);
+            }
+            if gl.check_framebuffer_status(glow::FRAMEBUFFER) != glow::FRAMEBUFFER_COMPLETE {
+                bail!(
+                    "the renderer has no room for a {}×{} target: make it smaller",
+                    format.width,
+                    format.height
+                );
+            }
+            Ok(framebuffer)
+        };
+        let (plain, multisampled) =
+            (framebuffer(0)?, format.antialias.then(|| framebuffer(SAMPLES)).transpose()?);
+        Ok(Surface {
+            gl,
+            format: format.clone(),
+            outcomes: Vec::new(),
+            plain,
+            multisampled,
+            _storage: storage,
+        })
+    }
+
+    fn drawn(&self) -> &Framebuffer {
+        self.multisampled.as_ref().unwrap_or(&self.plain)
+    }
+
+    pub fn bind(&self) {
+        let buffers: Vec<_> =
+            (0..self.format.colors.len()).map(|index| attachment_point(Attachment::Color(index))).collect();
+        unsafe {
+            self.gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.drawn().name));
+            self.gl.draw_buffers(&buffers);
+        }
+    }
+
+    /// Turns the scissor test and rasterizer discard off.
+    fn blit(&self, from: &Framebuffer, to: &Framebuffer, attachment: Attachment) {
+        let (gl, [_, _, width, height]) = (self.gl, self.format.rect());
+        unsafe {
+            gl.disable(glow::SCISSOR_TEST);
+            gl.disable(glow::RASTERIZER_DISCARD);
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(from.name));
+            gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(to.name));
+            let mask = if attachment == Attachment::DepthStencil {
+                glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT
+            } else {
+                gl.read_buffer(attachment_point(attachment));
+                gl.draw_buffers(&[attachment_point(attachment)]);
+                glow::COLOR_BUFFER_BIT
+            };
+            gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, mask, glow::NEAREST);
+        }
+    }
+
+    /// A new texture shaped like an attachment, and a framebuffer to copy through.
+    fn twin(&self, attachment: Attachment, data: Option<&[u8]>) -> Result<(Texture, Framebuffer)> {
+        let (gl, format) = (self.gl, &self.format);
+        let texture = Texture::new(
+            gl,
+            TEXTURE_2D,
+            [format.width, format.height, 1],
+            Layout::of_attachment(format, attachment),
+            data,
+        )?;
+        let holder = Framebuffer::new(gl)?;
+        unsafe {
+            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(holder.name));
+            gl.framebuffer_texture_2d(
+                glow::FRAMEBUFFER,
+                attachment_point(attachment),
+                glow::TEXTURE_2D,
+                Some(texture.object.name),
+                0,
+            );
+        }
+        Ok((texture, holder))
+    }
+
+    /// A copy, so that the surface is free to go on with its recording.
+    pub fn to_texture(&self, attachment: Attachment) -> Result<Texture> {
+        let (texture, holder) = self.twin(attachment, None)?;
+        self.blit(self.drawn(), &holder, attachment);
+        Ok(texture)
+    }
+
+    pub fn restore(&self, attachment: Attachment, pixels: &Pixels) -> Result<()> {
+        let (_texture, holder) = self.twin(attachment, Some(&pixels.data.bytes))?;
+        self.blit(&holder, self.drawn(), attachment);
+        Ok(())
+    }
+
+    pub fn read(&self, attachment: Attachment, [x, y, width, height]: Rect) -> Pixels {
+        if let Some(multisampled) = &self.multisampled {
+            self.blit(multisampled, &self.plain, attachment);
+        }
+        let layout = Layout::of_attachment(&self.format, attachment);
+        let mut bytes = vec![0; width as usize * height as usize * layout.texel_bytes];
+        unsafe {
+            self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.plain.name));
+            if attachment != Attachment::DepthStencil {
+                self.gl.read_buffer(attachment_point(attachment));
+            }
+            self.gl.read_pixels(
+                x,
+                y,
+                width,
+                height,
+                layout.format,
+                layout.ty,
+                PixelPackData::Slice(Some(&mut bytes)),
+            );
+        }
+        let (scalar, channels) = match layout.ty {
+            glow::UNSIGNED_BYTE => (UNSIGNED_BYTE, 4),
+            glow::FLOAT => (FLOAT, 4),
+            _ => (UNSIGNED_INT, 1),
+        };
+        Pixels {
+            kind: TEXTURE_2D,
+            size: [width as u32, height as u32, 1],
+            channels,
+            data: Numbers { scalar, bytes },
+        }
+    }
+}

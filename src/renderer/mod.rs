@@ -1,0 +1,19 @@
+//! The renderer: the only code that knows GL, ANGLE and the image formats.
+//!
+//! It holds nothing but caches, so it can be killed and started again at any time.
+
+mod activity;
+mod answer;
+mod cache;
+mod calls;
+mod codecs;
+pub mod diagnostic;
+mod gpu;
+mod layout;
+mod page;
+#[cfg(unix)]
+pub mod server;
+mod shader;
+mod worker;
+
+pub use worker::answer_here;

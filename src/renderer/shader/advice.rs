@@ -1,0 +1,206 @@
+//! The mends for the mistakes that people make in GLSL.
+
+use crate::glsl::Token;
+use crate::values::error::nearest;
+use crate::values::shader_text::Stage;
+
+/// One entry of ANGLE's log.
+pub struct Complaint<'a> {
+    pub stage: Stage,
+    pub tokens: &'a [Token<'a>],
+    pub line: usize,
+    pub token: &'a str,
+    pub message: &'a str,
+}
+
+impl<'a> Complaint<'a> {
+    pub fn on_line(&self) -> impl Iterator<Item = Token<'a>> {
+        self.tokens.iter().copied().filter(|token| token.line == self.line)
+    }
+
+    fn says(&self, words: &str) -> bool {
+        self.message.to_lowercase().contains(words)
+    }
+
+    fn version(&self) -> Option<&'a [Token<'a>]> {
+        let at = self.tokens.iter().position(|token| token.in_directive && token.text == "version")?;
+        Some(&self.tokens[at..self.tokens.len().min(at + 3)])
+    }
+}
+
+#[derive(Default)]
+pub struct Advice<'a> {
+    /// Replaces ANGLE's words.
+    pub message: Option<String>,
+    pub help: Option<String>,
+    /// A better place than the one ANGLE gave.
+    pub at: Option<Token<'a>>,
+    pub explains_the_rest: bool,
+}
+
+pub fn on<'a>(complaint: &Complaint<'a>) -> Advice<'a> {
+    stray_character(complaint)
+        .or_else(|| wrong_version(complaint))
+        .or_else(|| missing_semicolon(complaint))
+        .unwrap_or_else(|| {
+            let help =
+                other_dialect(complaint).or_else(|| conversion(complaint)).or_else(|| by_message(complaint));
+            Advice { help, explains_the_rest: complaint.says("no precision"), ..Advice::default() }
+        })
+}
+
+fn stray_character<'a>(complaint: &Complaint<'a>) -> Option<Advice<'a>> {
+    let is_stray = |c: char| !c.is_ascii() || c.is_ascii_control() || "\"'`$@".contains(c);
+    let token = complaint.on_line().find(|token| token.text.starts_with(is_stray))?;
+    let character = token.text.chars().next()?;
+    let name = unicode_names2::name(character).map_or(String::new(), |name| format!(" {name}"));
+    let help = match character {
+        '\u{3000}' => "this is a full-width space: type an ordinary one".into(),
+        '“' | '”' | '‘' | '’' | '"' | '\'' => "GLSL has no quotes or strings: remove it".into(),
+        '\u{ff01}'..='\u{ff5e}' => {
+            format!("type `{}` instead", char::from((character as u32 - 0xfee0) as u8))
+        }
+        '−' | '–' | '—' => "type `-` instead".into(),
+        _ if character.is_whitespace() => "type an ordinary space instead".into(),
+        _ => "outside comments, GLSL takes only ASCII letters, digits and operators".into(),
+    };
+    let message = format!("the character U+{:04X}{name} is not allowed in code", character as u32);
+    Some(Advice { message: Some(message), help: Some(help), at: Some(token), explains_the_rest: true })
+}
+
+fn wrong_version<'a>(complaint: &Complaint<'a>) -> Option<Advice<'a>> {
+    let version = complaint.version()?;
+    let words: Vec<_> =
+        version[1..].iter().filter(|word| word.line == version[0].line).map(|word| word.text).collect();
+    let (message, help) = match words[..] {
+        ["300", "es"] | ["100"] if complaint.says("#version") => {
+            ("`#version` must come first".into(), "move it above every comment and all code")
+        }
+        ["300", "es"] | ["100"] => return None,
+        _ => (
+            format!("WebGL2 has no `#version {}`", words.join(" ")),
+            "write `#version 300 es`, and `precision highp float;` in the fragment shader",
+        ),
+    };
+    Some(Advice {
+        message: Some(message),
+        help: Some(help.into()),
+        at: version.get(1).copied(),
+        explains_the_rest: true,
+    })
+}
+
+fn missing_semicolon<'a>(complaint: &Complaint<'a>) -> Option<Advice<'a>> {
+    let at = complaint
+        .tokens
+        .iter()
+        .position(|token| token.line == complaint.line && token.text == complaint.token)?;
+    let (previous, next) = (*complaint.tokens[..at].last()?, complaint.tokens[at]);
+    let ends_a_value = previous.text.ends_with(|c: char| c.is_alphanumeric() || "_.)]".contains(c));
+    let starts_a_statement = next.text == "}" || (next.is_name() && previous.line < next.line);
+    (complaint.says("syntax error") && ends_a_value && starts_a_statement && !previous.in_directive).then(
+        || Advice {
+            message: Some(format!("syntax error before `{}`", next.text)),
+            help: Some(format!("a `;` may be missing after `{}`", previous.text)),
+            at: Some(previous),
+            explains_the_rest: true,
+        },
+    )
+}
+
+fn other_dialect(complaint: &Complaint) -> Option<String> {
+    let is_es3 =
+        complaint.version().is_some_and(|version| version.get(1).is_some_and(|number| number.text == "300"));
+    let help = match (is_es3, complaint.token, complaint.stage) {
+        (
+            _,
+            "gl_FragColor" | "gl_FragCoord" | "gl_FrontFacing" | "gl_PointCoord" | "discard",
+            Stage::Vertex,
+        ) => "only a fragment shader has this. Are the shaders swapped? The vertex shader comes first",
+        (_, "gl_Position" | "gl_PointSize" | "gl_VertexID" | "gl_InstanceID", Stage::Fragment) => {
+            "only a vertex shader has this. Pass its value on in a varying, or check that the shaders are not swapped"
+        }
+        (true, "gl_FragColor" | "gl_FragData", _) => {
+            "GLSL ES 3.00 has no built-in colour: declare `out vec4 color;` and write to that"
+        }
+        (true, "texture2D" | "textureCube" | "texture3D", _) => "in GLSL ES 3.00 it is called `texture`",
+        (true, "texture2DLod" | "textureCubeLod", _) => "in GLSL ES 3.00 it is called `textureLod`",
+        (true, "texture2DProj", _) => "in GLSL ES 3.00 it is called `textureProj`",
+        (true, "attribute", _) | (true, "varying", Stage::Fragment) => "in GLSL ES 3.00, write `in`",
+        (true, "varying", _) => "in GLSL ES 3.00, write `out`",
+        (
+            false,
+            "in" | "out" | "flat" | "layout" | "uint" | "texture" | "texelFetch" | "textureLod"
+            | "textureSize" | "gl_VertexID" | "gl_InstanceID" | "gl_FragDepth" | "dFdx" | "dFdy" | "fwidth"
+            | "round" | "inverse" | "transpose" | "switch" | "while" | "%" | "&" | "<<" | ">>",
+            _,
+        ) => {
+            "with no `#version` line this is GLSL ES 1.00, which lacks it: start the shader with `#version 300 es`"
+        }
+        _ => return None,
+    };
+    Some(help.into())
+}
+
+fn conversion(complaint: &Complaint) -> Option<String> {
+    let is_integer = |token: &Token| token.text.bytes().all(|byte| byte.is_ascii_digit());
+    let on_line: Vec<_> = complaint.on_line().collect();
+    let literal =
+        on_line.windows(2).find(|pair| is_integer(&pair[1]) && pair[0].text != "[").map(|pair| pair[1].text);
+    let mixes_types = complaint.says("cannot convert")
+        || complaint.says("wrong operand")
+        || complaint.says("return is not matching");
+    let help = match literal {
+        _ if complaint.token == "%" && complaint.says("float") => "`%` is for integers: use mod(x, y)".into(),
+        Some(literal) if mixes_types && complaint.says("const int") && complaint.says("float") => {
+            format!("GLSL ES has no implicit conversions: write {literal}.0")
+        }
+        _ if mixes_types && complaint.says("int") && complaint.says("float") => {
+            "GLSL ES has no implicit conversions: use float(x) or int(x)".into()
+        }
+        _ if complaint.says("cannot convert") => {
+            "both sides need the same type: build it, as in vec4(rgb, 1.0), or pick from it, as in v.xy"
+                .into()
+        }
+        Some(literal) if complaint.says("no matching overloaded") => {
+            format!(
+                "check the name and the argument types. An int does not pass for a float: {literal} may need to be {literal}.0"
+            )
+        }
+        _ => return None,
+    };
+    Some(help)
+}
+
+fn by_message(complaint: &Complaint) -> Option<String> {
+    let help = if complaint.says("no precision specified for (float)") {
+        "a fragment shader has no default: add `precision highp float;` above its declarations".into()
+    } else if complaint.says("no precision") {
+        let ty = complaint.on_line().find(|token| token.text.contains("sampler"))?;
+        format!("add `precision highp {};` above it", ty.text)
+    } else if complaint.says("undeclared identifier") {
+        let names = complaint.tokens.iter().filter(|token| token.is_name()).map(|token| token.text);
+        let built_in = [
+            "gl_Position",
+            "gl_PointSize",
+            "gl_VertexID",
+            "gl_InstanceID",
+            "gl_FragCoord",
+            "gl_FragColor",
+            "gl_PointCoord",
+        ];
+        nearest(complaint.token, names.chain(built_in))
+            .map_or("declare it above this line".into(), |near| format!("did you mean `{near}`?"))
+    } else if complaint.says("no matching overloaded") {
+        "check the name and the argument types, and that the function is defined above this line".into()
+    } else if complaint.says("missing main") {
+        "a shader starts at `void main() { … }`".into()
+    } else if complaint.says("reserved") {
+        "GLSL keeps this word for itself: choose another name".into()
+    } else if complaint.says("'flat'") {
+        "an integer cannot be interpolated: write `flat` before it in both shaders".into()
+    } else {
+        return None;
+    };
+    Some(help)
+}

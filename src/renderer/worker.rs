@@ -1,0 +1,44 @@
+//! The thread that owns the GL context.
+
+use std::sync::LazyLock;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread;
+
+use super::answer::answer;
+use super::gpu::Gpu;
+use crate::values::error::{Error, Result};
+use crate::values::protocol::Request;
+
+/// Shader compilers recurse on nested expressions.
+const STACK_BYTES: usize = 64 << 20;
+
+type Job = (Request, Sender<Result<Vec<u8>>>);
+
+static JOBS: LazyLock<Sender<Job>> = LazyLock::new(|| {
+    let (jobs, queue) = channel::<Job>();
+    let work = move || {
+        let mut gpu = Gpu::new();
+        for (request, reply) in queue {
+            let answer = gpu.as_mut().map_err(|error| error.clone()).and_then(|gpu| answer(gpu, &request));
+            drop(request);
+            reply.send(answer).ok();
+        }
+    };
+    // If no thread starts, the queue closes, and each request reports that.
+    thread::Builder::new().name("renderer".into()).stack_size(STACK_BYTES).spawn(work).ok();
+    jobs
+});
+
+pub fn submit(request: Request) -> Receiver<Result<Vec<u8>>> {
+    let (reply, answer) = channel();
+    JOBS.send((request, reply)).ok();
+    answer
+}
+
+pub fn stopped() -> Error {
+    Error::new("the renderer has stopped. It may be out of memory; if not, this is a bug in shaderbook")
+}
+
+pub fn answer_here(request: Request) -> Result<Vec<u8>> {
+    submit(request).recv().unwrap_or_else(|_| Err(stopped()))
+}

@@ -1,0 +1,119 @@
+//! The private folder through which a kernel, its cells and its renderer meet.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use crate::values::error::{Error, Result};
+use crate::values::protocol::Control;
+use crate::values::recording::Recording;
+use crate::values::shader_text::ShaderText;
+use crate::values::shared::{Store, decode, encode, to_bytes};
+
+/// Set by our kernel, to its session folder.
+pub const SESSION_VARIABLE: &str = "SHADERBOOK_SESSION";
+/// Names the `shaderbook` program.
+pub const BINARY_VARIABLE: &str = "SHADERBOOK_BIN";
+
+#[derive(Clone)]
+pub struct Session(PathBuf);
+
+impl Session {
+    pub fn at(folder: PathBuf) -> Session {
+        Session(folder)
+    }
+
+    /// The session of our own kernel, if this code runs under it.
+    pub fn of_kernel() -> Option<Session> {
+        env::var_os(SESSION_VARIABLE).map(|folder| Session(folder.into()))
+    }
+
+    /// Where sessions go. evcxr cannot load from a path with a space, and a socket's path must be short.
+    pub fn parent_folder() -> PathBuf {
+        let suits = |path: &PathBuf| {
+            path.to_str().is_some_and(|path| path.len() < 60 && !path.contains([' ', '"', '\\']))
+        };
+        Some(env::temp_dir()).filter(suits).unwrap_or_else(|| "/tmp".into())
+    }
+
+    /// Our kernel's session, or else one for this process, which each of its cells finds again by name.
+    #[cfg(unix)]
+    pub(crate) fn current() -> Result<Session> {
+        if let Some(session) = Session::of_kernel() {
+            return Ok(session);
+        }
+        let session = Session(Session::parent_folder().join(format!("shaderbook-{}", std::process::id())));
+        session.claim().map_err(|error| {
+            Error::new(format!(
+                "cannot use {} for the renderer's socket: {error}. Remove it, or set TMPDIR",
+                session.0.display()
+            ))
+        })?;
+        Ok(session)
+    }
+
+    /// The name can be guessed, so a folder that is already there must be ours alone.
+    #[cfg(unix)]
+    fn claim(&self) -> io::Result<()> {
+        use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+        fs::DirBuilder::new().recursive(true).mode(0o700).create(&self.0)?;
+        let folder = fs::symlink_metadata(&self.0)?;
+        let our_uid = fs::File::from(std::os::fd::OwnedFd::from(io::pipe()?.0)).metadata()?.uid();
+        if folder.is_dir() && folder.uid() == our_uid && folder.mode() & 0o077 == 0 {
+            Ok(())
+        } else {
+            Err(io::Error::other("it is not private to this user"))
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn renderer_socket(&self) -> PathBuf {
+        self.0.join("renderer.sock")
+    }
+
+    /// While this file exists, the renderer stops what it is doing and takes no more work.
+    pub fn interrupt_flag(&self) -> PathBuf {
+        self.0.join("interrupted")
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupt_flag().exists()
+    }
+
+    /// Holds the last good text of a `%%vertex` or `%%fragment` cell.
+    fn shader_file(&self, name: &str) -> PathBuf {
+        self.0.join(format!("{name}.shader"))
+    }
+
+    /// Holds the last picture that was shown with a named shader.
+    fn scene_file(&self, name: &str) -> PathBuf {
+        self.0.join(format!("{name}.scene"))
+    }
+
+    pub fn shader(&self, name: &str) -> Option<ShaderText> {
+        postcard::from_bytes(&fs::read(self.shader_file(name)).ok()?).ok()
+    }
+
+    pub fn define_shader(&self, name: &str, text: &ShaderText) -> io::Result<()> {
+        fs::write(self.shader_file(name), to_bytes(text))
+    }
+
+    /// Keeps a shown picture for the kernel to draw again when one of its named shaders is edited.
+    pub(crate) fn remember_scene(&self, recording: &Recording, controls: Option<&[Control]>) {
+        let names = recording.shader_names();
+        if !names.is_empty() {
+            let scene = encode(&(recording, controls), &mut HashSet::new());
+            for name in names {
+                // Without the file, an edit is still checked and kept, only not shown.
+                fs::write(self.scene_file(name), &scene).ok();
+            }
+        }
+    }
+
+    pub(crate) fn scene(&self, name: &str) -> Option<(Recording, Option<Vec<Control>>)> {
+        decode(&fs::read(self.scene_file(name)).ok()?, &mut Store::new())
+    }
+}

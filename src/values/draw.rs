@@ -1,0 +1,226 @@
+//! A clear or a draw, with everything that it needs.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::constants::*;
+use super::glsl_type::{Base, GlslType};
+use super::image::{Attachment, Pixels, Sampler, TargetFormat};
+use super::interface::{Linked, Variable};
+use super::numbers::Numbers;
+use super::recording::Recording;
+use super::shared::{Id, Shared};
+use super::state::State;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Image {
+    Pixels(Pixels),
+    Rendered(Recording, Attachment),
+}
+
+impl Image {
+    pub fn share(self) -> Shared<Image> {
+        let id = match &self {
+            Image::Pixels(pixels) => pixels.id(),
+            Image::Rendered(recording, attachment) => recording.id().then(Id::of(attachment)),
+        };
+        Shared::with_id(id, self)
+    }
+
+    pub fn size(&self) -> [u32; 3] {
+        match self {
+            Image::Pixels(pixels) => pixels.size,
+            Image::Rendered(recording, _) => [recording.format.width, recording.format.height, 1],
+        }
+    }
+
+    pub fn kind(&self) -> TextureKind {
+        if let Image::Pixels(pixels) = self { pixels.kind } else { TextureKind::TEXTURE_2D }
+    }
+
+    pub fn base(&self) -> Base {
+        if let Image::Pixels(pixels) = self { pixels.base() } else { Base::Float }
+    }
+
+    pub fn is_depth(&self) -> bool {
+        matches!(self, Image::Rendered(_, Attachment::DepthStencil))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sampled {
+    pub image: Shared<Image>,
+    pub sampler: Sampler,
+}
+
+impl Sampled {
+    /// Why WebGL would call this texture incomplete and read black from it.
+    pub fn incompleteness(&self) -> Option<String> {
+        let Sampler { min, mag, compare, has_mipmaps, .. } = self.sampler;
+        let blends_texels = mag != NEAREST || !matches!(min, NEAREST | NEAREST_MIPMAP_NEAREST);
+        let unfilterable = self.image.base() != Base::Float || (self.image.is_depth() && compare.is_none());
+        if min.needs_mipmaps() && !has_mipmaps && self.image.size()[..2] != [1, 1] {
+            Some(format!("its filter {min} needs mipmaps and it has none: call generate_mipmap()"))
+        } else if blends_texels && unfilterable {
+            Some(format!("its filters are {min} and {mag}, and depths and integers need NEAREST"))
+        } else {
+            None
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Uniform {
+    /// Every component of the variable, column by column. An `f64` holds any float, int or uint.
+    Numbers(GlslType, Arc<[f64]>),
+    Texture(Sampled),
+}
+
+/// How an attribute walks through a buffer. Stride and offset are in bytes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attribute {
+    pub buffer: Shared<Numbers>,
+    pub scalar: Scalar,
+    pub size: u32,
+    pub normalized: bool,
+    pub stride: u32,
+    pub offset: u32,
+    pub divisor: u32,
+}
+
+impl Attribute {
+    pub fn element_bytes(&self) -> usize {
+        self.size as usize * self.scalar.bytes()
+    }
+
+    pub fn step(&self) -> usize {
+        if self.stride == 0 { self.element_bytes() } else { self.stride as usize }
+    }
+
+    /// How many whole elements the buffer holds.
+    pub fn available(&self) -> usize {
+        let spare = self.buffer.bytes.len().checked_sub(self.offset as usize + self.element_bytes());
+        spare.map_or(0, |spare| spare / self.step() + 1)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Range {
+    Arrays { first: u32, count: u32 },
+    Elements { indices: Shared<Numbers>, largest: Option<u32> },
+}
+
+impl Range {
+    pub fn count(&self) -> usize {
+        match self {
+            Range::Arrays { count, .. } => *count as usize,
+            Range::Elements { indices, .. } => indices.count(),
+        }
+    }
+
+    pub fn restarts(&self) -> usize {
+        if let Range::Elements { indices, .. } = self {
+            indices.indices().filter(Option::is_none).count()
+        } else {
+            0
+        }
+    }
+
+    /// Each vertex's `gl_VertexID`, with `None` where a strip restarts.
+    pub fn ids(&self) -> Box<dyn Iterator<Item = Option<u32>> + '_> {
+        match self {
+            Range::Arrays { first, count } => Box::new((*first..first + count).map(Some)),
+            Range::Elements { indices, .. } => Box::new(indices.indices()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Draw {
+    pub program: Shared<Linked>,
+    pub state: State,
+    pub uniforms: BTreeMap<Arc<str>, Uniform>,
+    pub attributes: Arc<BTreeMap<Arc<str>, Attribute>>,
+    pub mode: Mode,
+    pub range: Range,
+    pub instances: u32,
+    /// In seconds.
+    pub time_limit: f32,
+    /// `depth_func` was called, and neither `enable` nor `disable` ever named the test.
+    pub forgot_depth_test: bool,
+}
+
+impl Draw {
+    /// The textures that the program reads, each with its sampler variable.
+    pub fn textures(&self) -> impl Iterator<Item = (&Variable, &Sampled)> {
+        let samplers = self
+            .program
+            .interface
+            .uniforms
+            .iter()
+            .filter(|uniform| uniform.used && uniform.ty.sampler.is_some());
+        samplers.filter_map(|variable| match self.uniforms.get(&variable.name) {
+            Some(Uniform::Texture(sampled)) => Some((variable, sampled)),
+            _ => None,
+        })
+    }
+
+    pub fn with_state(&self, state: State) -> Draw {
+        Draw { state, ..self.clone() }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Clear {
+    pub planes: Planes,
+    pub color: [f32; 4],
+    pub depth: f32,
+    pub stencil: u8,
+    pub state: State,
+}
+
+impl Clear {
+    /// A clear to what a new canvas holds.
+    pub fn fresh(state: State) -> Clear {
+        Clear { planes: COLOR | DEPTH | STENCIL, color: [0.0; 4], depth: 1.0, stencil: 0, state }
+    }
+
+    /// The planes of which it leaves nothing.
+    pub fn wiped_planes(&self, format: &TargetFormat) -> Planes {
+        let state = &self.state;
+        let unmasked = COLOR.only_if(state.color_mask == [true; 4])
+            | DEPTH.only_if(state.depth_mask)
+            | STENCIL.only_if(state.stencil[0].write_mask == 255);
+        Planes(self.planes.0 & unmasked.0)
+            .only_if(state.scissor_covers(format.rect()) && !state.is_on(RASTERIZER_DISCARD))
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Step {
+    Clear(Clear),
+    Draw(Draw),
+}
+
+impl Step {
+    pub fn as_draw(&self) -> Option<&Draw> {
+        if let Step::Draw(draw) = self { Some(draw) } else { None }
+    }
+
+    pub fn state(&self) -> &State {
+        match self {
+            Step::Clear(clear) => &clear.state,
+            Step::Draw(draw) => &draw.state,
+        }
+    }
+
+    /// The recordings that it samples as textures.
+    pub fn sources(&self) -> impl Iterator<Item = &Recording> {
+        self.as_draw().into_iter().flat_map(Draw::textures).filter_map(|(_, sampled)| match &*sampled.image {
+            Image::Rendered(recording, _) => Some(recording),
+            Image::Pixels(_) => None,
+        })
+    }
+}

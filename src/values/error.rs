@@ -1,0 +1,92 @@
+//! The library's one error type.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::shared::Id;
+
+/// What went wrong, with the place, the values and the mend. `Debug` prints the same text as
+/// `Display`, so that `unwrap` and `?` read well in a cell.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Error {
+    message: String,
+    /// The step that cannot be rendered, which must leave its recording.
+    pub(crate) culprit: Option<Id>,
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    pub(crate) fn new(message: impl Into<String>) -> Error {
+        Error { message: message.into(), culprit: None }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns an [`Error`] with a formatted message.
+macro_rules! bail {
+    ($($message:tt)*) => { return Err($crate::values::error::Error::new(format!($($message)*))) };
+}
+pub(crate) use bail;
+
+pub trait OrPanic<T> {
+    /// Panics at the line of the user's call.
+    fn or_panic(self) -> T;
+}
+
+impl<T> OrPanic<T> for Result<T> {
+    #[track_caller]
+    fn or_panic(self) -> T {
+        match self {
+            Ok(value) => value,
+            Err(error) => panic!("{error}"),
+        }
+    }
+}
+
+/// The candidate that `name` is most likely a misspelling of.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let lower = name.to_lowercase();
+    candidates
+        .into_iter()
+        .filter(|candidate| *candidate != name)
+        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= (name.len() / 3).max(1) && *distance < name.len())
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// The mend for a name that is not among `known`: the near one, or else the legal ones.
+pub fn suggest(name: &str, known: &[&str]) -> String {
+    match nearest(name, known.iter().copied()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if known.is_empty() => "it declares none".into(),
+        None if known.len() > 12 => {
+            format!("it has `{}` and {} more", known[..12].join("`, `"), known.len() - 12)
+        }
+        None => format!("it has `{}`", known.join("`, `")),
+    }
+}
+
+/// A count with its noun: "1 vertex", "3 vertices".
+pub fn counted(count: usize, noun: &str) -> String {
+    match (count, noun) {
+        (1, _) => format!("1 {noun}"),
+        (_, "vertex") => format!("{count} vertices"),
+        _ => format!("{count} {noun}s"),
+    }
+}

@@ -1,0 +1,177 @@
+//! Immutable pixels, and how a draw samples them.
+
+use bytemuck::pod_read_unaligned;
+use serde::{Deserialize, Serialize};
+
+use super::constants::*;
+use super::error::{Result, bail};
+use super::glsl_type::Base;
+use super::numbers::Numbers;
+use super::shared::Id;
+
+/// Rows of texels, the one at v = 0 first. Depth with stencil is one packed `UNSIGNED_INT`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pixels {
+    pub kind: TextureKind,
+    /// Width, height and layers.
+    pub size: [u32; 3],
+    pub channels: u8,
+    pub data: Numbers,
+}
+
+const DEPTH_STEPS: f64 = 16_777_215.0;
+
+pub fn to_byte(value: f64) -> u8 {
+    (value.clamp(0.0, 1.0) * 255.0).round() as u8
+}
+
+impl Pixels {
+    pub fn rgba(width: u32, height: u32, bytes: Vec<u8>) -> Pixels {
+        let data = Numbers { scalar: UNSIGNED_BYTE, bytes };
+        Pixels { kind: TextureKind::TEXTURE_2D, size: [width, height, 1], channels: 4, data }
+    }
+
+    pub fn id(&self) -> Id {
+        self.data.id().then(Id::of(&(self.kind, self.size, self.channels)))
+    }
+
+    pub fn count(&self) -> usize {
+        self.size.iter().map(|side| *side as usize).product()
+    }
+
+    /// What a shader gets from sampling these.
+    pub fn base(&self) -> Base {
+        match self.data.scalar {
+            INT => Base::Int,
+            UNSIGNED_INT => Base::Uint,
+            _ => Base::Float,
+        }
+    }
+
+    /// A texel's colour as a shader would see it.
+    pub fn color(&self, index: usize) -> [f32; 4] {
+        let scale = if self.data.scalar == UNSIGNED_BYTE { 255.0 } else { 1.0 };
+        let channels = usize::from(self.channels);
+        let mut color = [0.0, 0.0, 0.0, 1.0];
+        for (channel, value) in color.iter_mut().enumerate().take(channels) {
+            *value = (self.data.get(index * channels + channel) / scale) as f32;
+        }
+        color
+    }
+
+    pub fn color_bytes(&self, index: usize) -> [u8; 4] {
+        self.color(index).map(|value| to_byte(value.into()))
+    }
+
+    pub fn into_rgba(self) -> Vec<u8> {
+        if (self.data.scalar, self.channels) == (UNSIGNED_BYTE, 4) {
+            return self.data.bytes;
+        }
+        (0..self.count()).flat_map(|index| self.color_bytes(index)).collect()
+    }
+
+    fn packed(&self, index: usize) -> u32 {
+        pod_read_unaligned(&self.data.bytes[index * 4..][..4])
+    }
+
+    /// The depth exactly as it is stored.
+    pub fn stored_depth(&self, index: usize) -> f64 {
+        f64::from(self.packed(index) >> 8) / DEPTH_STEPS
+    }
+
+    /// 24 bits cannot hold 0.25, so the stored value nearest to a short decimal reads as that decimal.
+    pub fn depth(&self, index: usize) -> f32 {
+        let stored = self.stored_depth(index);
+        let short = (stored * 1e4).round() / 1e4;
+        (if (short - stored).abs() * DEPTH_STEPS < 0.99 { short } else { stored }) as f32
+    }
+
+    pub fn stencil(&self, index: usize) -> u8 {
+        self.packed(index) as u8
+    }
+
+    /// Turns each layer upside down.
+    pub fn flipped(mut self) -> Pixels {
+        let row = self.size[0] as usize * usize::from(self.channels) * self.data.scalar.bytes();
+        let layers = self.data.bytes.chunks(row * self.size[1] as usize);
+        self.data.bytes = layers.flat_map(|layer| layer.rchunks(row)).collect::<Vec<_>>().concat();
+        self
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Sampler {
+    pub min: Filter,
+    pub mag: Filter,
+    pub wrap: [Wrap; 3],
+    pub compare: Option<Compare>,
+    pub has_mipmaps: bool,
+}
+
+impl Sampler {
+    pub fn new(filter: Filter) -> Sampler {
+        Sampler { min: filter, mag: filter, wrap: [REPEAT; 3], compare: None, has_mipmaps: false }
+    }
+}
+
+/// One of the buffers of a canvas or a framebuffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Attachment {
+    Color(usize),
+    DepthStencil,
+}
+
+/// The shape of a canvas or a framebuffer. Each has 24 bits of depth and 8 of stencil.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TargetFormat {
+    pub width: u32,
+    pub height: u32,
+    pub colors: Vec<ColorFormat>,
+    pub antialias: bool,
+}
+
+impl TargetFormat {
+    pub fn single(width: u32, height: u32, color: ColorFormat) -> TargetFormat {
+        TargetFormat { width, height, colors: vec![color], antialias: false }
+    }
+
+    pub fn rect(&self) -> [i32; 4] {
+        [0, 0, self.width as i32, self.height as i32]
+    }
+
+    pub fn pixel_at(&self, x: f64, y: f64) -> Result<[i32; 2]> {
+        let TargetFormat { width, height, .. } = *self;
+        if !(0.0..f64::from(width)).contains(&x) || !(0.0..f64::from(height)).contains(&y) {
+            bail!(
+                "pixel ({x}, {y}) is outside the {width}×{height} picture, which runs from (0, 0) at the bottom left to ({}, {})",
+                width - 1,
+                height - 1
+            );
+        }
+        Ok([x as i32, y as i32])
+    }
+
+    pub fn area(&self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    pub fn attachments(&self) -> impl Iterator<Item = Attachment> + use<> {
+        (0..self.colors.len()).map(Attachment::Color).chain([Attachment::DepthStencil])
+    }
+
+    pub fn bytes(&self) -> usize {
+        let colors = self.colors.iter().map(|color| match color {
+            RGBA8 => 4,
+            RGBA16F => 8,
+            RGBA32F => 16,
+        });
+        self.area() * (colors.sum::<usize>() + 4) * if self.antialias { 5 } else { 1 }
+    }
+}
+
+/// A stored pixel as a page would show it, in front of grey squares.
+pub fn over_checkerboard([red, green, blue, alpha]: [u8; 4], x: usize, y: usize) -> [u8; 4] {
+    let square: u32 = if (x / 8 + y / 8).is_multiple_of(2) { 255 } else { 204 };
+    let over = |channel: u8| channel.min(alpha) + (square * u32::from(255 - alpha) / 255) as u8;
+    [over(red), over(green), over(blue), 255]
+}

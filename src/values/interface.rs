@@ -1,0 +1,80 @@
+//! A linked program: its two texts and what they declare.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::glsl_type::GlslType;
+use super::shader_text::ShaderText;
+use super::shared::Id;
+
+/// Where a member of a uniform block lies, by the std140 rules.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BlockPlace {
+    pub block: u32,
+    pub offset: u32,
+    pub row_major: bool,
+}
+
+/// One variable, or one leaf of a struct, named as WebGL names it: `lights[1].color`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Variable {
+    pub name: Arc<str>,
+    pub ty: GlslType,
+    /// Its length, if it is an array.
+    pub len: Option<u32>,
+    /// Whether code that can run mentions it.
+    pub used: bool,
+    /// An attribute's or an output's location, or a sampler's texture unit.
+    pub location: u32,
+    pub place: Option<BlockPlace>,
+    /// The name by way of the block's instance, which `uniform` takes too.
+    pub alias: Option<String>,
+}
+
+impl Variable {
+    pub fn elements(&self) -> usize {
+        self.len.unwrap_or(1) as usize
+    }
+
+    pub fn components(&self) -> usize {
+        self.ty.components() * self.elements()
+    }
+
+    pub fn type_name(&self) -> String {
+        self.len.map_or(self.ty.to_string(), |len| format!("{}[{len}]", self.ty))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Interface {
+    pub attributes: Vec<Variable>,
+    pub uniforms: Vec<Variable>,
+    /// The names of the uniform blocks, in the order of their bindings.
+    pub blocks: Vec<String>,
+    pub varyings: Vec<Variable>,
+    pub outputs: Vec<Variable>,
+    pub is_es3: bool,
+    pub writes_position: bool,
+    pub writes_point_size: bool,
+    pub discards: bool,
+    pub has_loops: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Linked {
+    pub vertex: ShaderText,
+    pub fragment: ShaderText,
+    pub interface: Interface,
+}
+
+impl Linked {
+    /// Knows the program by its shaders' names where they have them, so that it outlasts an edit.
+    pub fn key(&self) -> Id {
+        Id::of(&[&self.vertex, &self.fragment].map(|shader| shader.name.as_ref().unwrap_or(&shader.text)))
+    }
+}
+
+pub fn names(variables: &[Variable]) -> Vec<&str> {
+    variables.iter().map(|variable| &*variable.name).collect()
+}

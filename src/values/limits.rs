@@ -1,0 +1,25 @@
+//! Our own limits. They are the same on every renderer, so a notebook that runs here runs there.
+
+/// The longest side of a canvas, a framebuffer or a 2D or cube texture.
+pub const MAX_SIZE: u32 = 8192;
+/// The longest side of a 3D texture, and the most layers of an array.
+pub const MAX_3D_SIZE: u32 = 2048;
+/// The most bytes in one texture, or in the attachments of one framebuffer.
+pub const MAX_IMAGE_BYTES: usize = 1 << 30;
+pub const MAX_SHADER_BYTES: usize = 1 << 20;
+pub const MAX_ATTRIBUTES: u32 = 16;
+/// Samplers in one shader stage.
+pub const MAX_TEXTURES: usize = 16;
+pub const MAX_OUTPUTS: usize = 8;
+/// Uniform blocks in one shader stage.
+pub const MAX_BLOCKS: usize = 12;
+pub const MAX_BLOCK_BYTES: u32 = 65_536;
+pub const MAX_UNIFORM_VECTORS: u32 = 4096;
+pub const MAX_VARYING_VECTORS: u32 = 31;
+/// Seconds that one draw may take, unless set.
+pub const TIME_LIMIT: f32 = 60.0;
+
+/// Past any of these, a recording becomes a snapshot.
+pub const RECORDED_STEPS: usize = 4096;
+pub const RECORDED_BYTES: usize = 256 << 20;
+pub const RECORDED_NESTING: u32 = 32;

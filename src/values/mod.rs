@@ -1,0 +1,17 @@
+//! A drawing as plain data. Nothing here touches GL, a socket or a notebook.
+
+pub mod constants;
+pub mod draw;
+pub mod error;
+pub mod glsl_type;
+pub mod image;
+pub mod interface;
+pub mod limits;
+pub mod number;
+pub mod numbers;
+pub mod protocol;
+pub mod recording;
+pub mod shader_text;
+pub mod shared;
+pub mod state;
+pub mod validate;

@@ -1,0 +1,140 @@
+//! WebGL's rules for a draw, as one pure function that new draws and replays both pass.
+
+use super::constants::*;
+use super::draw::{Attribute, Draw, Range, Sampled, Uniform};
+use super::error::{Result, bail, counted};
+use super::glsl_type::{Base, GlslType, SamplerType};
+use super::image::TargetFormat;
+use super::interface::Variable;
+use super::state::State;
+
+pub fn check_draw(draw: &Draw, target: &TargetFormat) -> Result<()> {
+    let interface = &draw.program.interface;
+    for variable in interface.uniforms.iter().filter(|variable| variable.used) {
+        match draw.uniforms.get(&variable.name) {
+            Some(Uniform::Texture(sampled)) => check_texture(variable, sampled)?,
+            Some(Uniform::Numbers(ty, _))
+                if ty.components() != variable.ty.components() || variable.ty.sampler.is_some() =>
+            {
+                bail!(
+                    "uniform `{}` is now a {}, but it was set as a {ty}: set it again",
+                    variable.name,
+                    variable.ty
+                )
+            }
+            _ => {}
+        }
+    }
+    for variable in interface.attributes.iter().filter(|variable| variable.used) {
+        match draw.attributes.get(&variable.name) {
+            Some(attribute) => check_attribute(variable, attribute, draw)?,
+            None if variable.ty.base != Base::Float => {
+                bail!(
+                    "attribute `{0}` is a {1} and has no data: call attribute(\"{0}\", …)",
+                    variable.name,
+                    variable.ty
+                )
+            }
+            None => {}
+        }
+    }
+    check_stencil(&draw.state)?;
+    check_outputs(draw, target)
+}
+
+fn check_texture(variable: &Variable, Sampled { image, sampler }: &Sampled) -> Result<()> {
+    let shadow = sampler.compare.is_some();
+    let given = GlslType {
+        sampler: Some(SamplerType { kind: image.kind(), shadow }),
+        ..GlslType::numeric(image.base(), 1, 1)
+    };
+    if given == variable.ty {
+        return Ok(());
+    }
+    let mend = match variable.ty.sampler {
+        Some(wanted) if wanted.shadow && !shadow => "give it `target.depth_texture().compare(LEQUAL)`".into(),
+        _ => format!("declare it as {given}, or give it another texture"),
+    };
+    bail!("uniform `{}` is a {}, but its texture is for a {given}: {mend}", variable.name, variable.ty)
+}
+
+fn check_attribute(variable: &Variable, attribute: &Attribute, draw: &Draw) -> Result<()> {
+    let Variable { name, ty, .. } = variable;
+    let fits = if ty.columns > 1 { attribute.size as usize == ty.components() } else { attribute.size <= 4 };
+    if !fits {
+        bail!(
+            "attribute `{name}` is a {ty}, but its size was given as {}: give {}",
+            attribute.size,
+            ty.components()
+        );
+    }
+    let scalar = attribute.scalar;
+    let wrong_sign = scalar.bytes() < 4 && scalar.is_unsigned() != (ty.base == Base::Uint);
+    if ty.base != Base::Float && (scalar == FLOAT || attribute.normalized || wrong_sign) {
+        let wanted = if ty.base == Base::Uint { "u8, u16 or u32" } else { "i8, i16 or i32" };
+        let given = if attribute.normalized { "normalized".into() } else { scalar.to_string() };
+        bail!("attribute `{name}` is a {ty}, but its data is {given}: give it plain {wanted} values");
+    }
+    if draw.range.count() == 0 || draw.instances == 0 {
+        return Ok(());
+    }
+    let available = attribute.available();
+    let has = |noun| {
+        format!("attribute `{name}` has data for {} of size {}", counted(available, noun), attribute.size)
+    };
+    match draw.range {
+        _ if attribute.divisor > 0 => {
+            let needed = draw.instances.div_ceil(attribute.divisor) as usize;
+            if needed > available {
+                bail!(
+                    "{}, but the draw needs {needed}: give more data or draw fewer instances",
+                    has("instance")
+                );
+            }
+        }
+        Range::Arrays { first, count } if (first + count) as usize > available => {
+            let needed = first + count;
+            bail!(
+                "{}, but the draw needs {needed} (first {first}, count {count}): give more data or draw fewer",
+                has("vertex")
+            )
+        }
+        Range::Elements { largest: Some(index), .. } if index as usize >= available => {
+            bail!("{}, but index {index} needs {}: indices count from 0", has("vertex"), u64::from(index) + 1)
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn check_stencil(state: &State) -> Result<()> {
+    let [front, back] = state.stencil.map(|side| (side.reference, side.read_mask, side.write_mask));
+    if state.is_on(STENCIL_TEST) && front != back {
+        bail!(
+            "WebGL needs one stencil reference, mask and write mask for both faces, but the front has {front:?} and the back {back:?}"
+        );
+    }
+    Ok(())
+}
+
+fn check_outputs(draw: &Draw, target: &TargetFormat) -> Result<()> {
+    if !draw.state.color_mask.contains(&true) || draw.state.is_on(RASTERIZER_DISCARD) {
+        return Ok(());
+    }
+    for location in 0..target.colors.len() as u32 {
+        let writes = |output: &&Variable| {
+            (output.location..output.location + output.len.unwrap_or(1)).contains(&location)
+        };
+        match draw.program.interface.outputs.iter().find(writes) {
+            Some(output) if output.ty.base == Base::Float => {}
+            Some(Variable { name, ty, .. }) => {
+                bail!("output `{name}` is a {ty}, but the target stores floats: declare it as vec4")
+            }
+            None => bail!(
+                "the fragment shader has no output for colour buffer {location}: write a colour, or for depth alone \
+                 call color_mask(false, false, false, false)"
+            ),
+        }
+    }
+    Ok(())
+}
