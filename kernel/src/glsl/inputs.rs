@@ -1,0 +1,94 @@
+//! The uniforms that a `%%shader` cell is given without asking.
+
+use shaderbook::host::ControlKind;
+
+use super::header::FRAMES_A_SECOND;
+
+pub struct Input {
+    pub name: &'static str,
+    pub declaration: &'static str,
+    pub meaning: &'static str,
+}
+
+const fn input(name: &'static str, declaration: &'static str, meaning: &'static str) -> Input {
+    Input { name, declaration, meaning }
+}
+
+/// A shader with `mainImage` need not declare these.
+pub const SHADERTOY: [Input; 14] = [
+    input("iResolution", "uniform vec3 iResolution", "The picture's width and height in pixels, and 1."),
+    input("iTime", "uniform float iTime", "Seconds since the view started to play."),
+    input("iTimeDelta", "uniform float iTimeDelta", "The seconds that a frame lasts: always 1/60."),
+    input("iFrame", "uniform int iFrame", "The number of the frame, from 0."),
+    input("iFrameRate", "uniform float iFrameRate", "Frames a second: always 60."),
+    input(
+        "iMouse",
+        "uniform vec4 iMouse",
+        "xy is where the pointer was last dragged, and zw where it went down, negative once it is up.",
+    ),
+    input(
+        "iDate",
+        "uniform vec4 iDate",
+        "Year, month, day and seconds. Fixed at (2000, 0, 1, the still's time), so that pictures repeat.",
+    ),
+    input("iSampleRate", "uniform float iSampleRate", "Always 44100."),
+    input("iChannelTime", "uniform float iChannelTime[4]", "Always 0, as no channel is a video."),
+    input(
+        "iChannelResolution",
+        "uniform vec3 iChannelResolution[4]",
+        "Each channel's width and height in pixels, and 1.",
+    ),
+    input(
+        "iChannel0",
+        "uniform highp sampler2D iChannel0",
+        "What iChannel0=… on the first line names: a file, a cell, or `self`.",
+    ),
+    input("iChannel1", "uniform highp sampler2D iChannel1", "What iChannel1=… on the first line names."),
+    input("iChannel2", "uniform highp sampler2D iChannel2", "What iChannel2=… on the first line names."),
+    input("iChannel3", "uniform highp sampler2D iChannel3", "What iChannel3=… on the first line names."),
+];
+
+pub const DECLARED_BY_HAND: [Input; 4] = [
+    input("u_resolution", "uniform vec2 u_resolution", "The picture's width and height in pixels."),
+    input("u_time", "uniform float u_time", "Seconds since the view started to play."),
+    input("u_frame", "uniform int u_frame", "The number of the frame, from 0."),
+    input("u_mouse", "uniform vec2 u_mouse", "The pointer's place in pixels, from the bottom left."),
+];
+
+pub fn frame_at(time: f64) -> f64 {
+    (time * FRAMES_A_SECOND).round()
+}
+
+/// A uniform's components, of which it takes as many as it has. `size_of` gives a channel's size.
+pub fn value(
+    name: &str,
+    [width, height]: [f64; 2],
+    time: f64,
+    size_of: &dyn Fn(&str) -> Option<[f64; 2]>,
+) -> Option<Vec<f64>> {
+    let resolution = |sampler: &str| size_of(sampler).map(|[width, height]| vec![width, height, 1.0]);
+    Some(match name {
+        "iResolution" | "u_resolution" => vec![width, height, 1.0],
+        "iTime" | "u_time" => vec![time],
+        "iFrame" | "u_frame" => vec![frame_at(time)],
+        "iTimeDelta" | "u_delta" => vec![1.0 / FRAMES_A_SECOND],
+        "iFrameRate" => vec![FRAMES_A_SECOND],
+        "iMouse" | "u_mouse" | "iChannelTime" => vec![0.0],
+        "iDate" | "u_date" => vec![2000.0, 0.0, 1.0, time],
+        "iSampleRate" => vec![44100.0],
+        "iChannelResolution" => (0..4)
+            .flat_map(|channel| resolution(&format!("iChannel{channel}")).unwrap_or(vec![0.0; 3]))
+            .collect(),
+        _ => return resolution(name.strip_suffix("Resolution")?),
+    })
+}
+
+/// What drives a uniform in a live view.
+pub fn control(name: &str) -> Option<ControlKind> {
+    match name {
+        "iTime" | "u_time" => Some(ControlKind::Time),
+        "iFrame" | "u_frame" => Some(ControlKind::Frame),
+        "iMouse" | "u_mouse" => Some(ControlKind::Mouse),
+        _ => None,
+    }
+}

@@ -1,0 +1,72 @@
+//! GLSL cells. None of them runs rustc.
+
+mod assist;
+mod builtins;
+mod comments;
+mod dialect;
+mod header;
+mod include;
+mod inputs;
+mod named;
+mod pass;
+mod playback;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::thread;
+
+use shaderbook::host::{self, Session, ShaderText, Stage};
+
+pub use self::header::is_glsl;
+use self::header::{Cell, Kind};
+use self::playback::Player;
+use crate::frontend::{Completions, Data, Failure, Frontend, Outcome, data_of};
+
+/// The last good text of each cell that has a name.
+type Named = BTreeMap<String, Cell>;
+
+pub struct GlslCells {
+    session: Session,
+    frontend: Arc<dyn Frontend>,
+    named: Named,
+    player: Player,
+    new_names: Vec<String>,
+}
+
+impl GlslCells {
+    pub fn start(session: Session, frontend: Arc<dyn Frontend>) -> GlslCells {
+        // The renderer starts now, while Jupyter is still connecting. Any fault is reported at the first draw.
+        thread::spawn(|| host::compile(&ShaderText::new(Stage::Vertex, "void main() {}")).ok());
+        GlslCells { session, frontend, named: Named::new(), player: Player::default(), new_names: Vec::new() }
+    }
+
+    /// The shaders that have been defined since this was last called.
+    pub fn take_new_names(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.new_names)
+    }
+
+    pub fn execute(&mut self, code: &str) -> Outcome {
+        let cell = Cell::parse(code)?;
+        let mut named = self.named.clone();
+        named.extend(cell.name.clone().map(|name| (name, cell.clone())));
+        let data = match (&cell.kind, &cell.name) {
+            (Kind::Picture(_), _) => data_of(self.player.play(&cell, &named, &*self.frontend)?),
+            (_, Some(name)) => {
+                let data = named::define(&self.session, name, &named)?;
+                self.new_names.extend(matches!(cell.kind, Kind::Stage(_)).then(|| name.clone()));
+                data
+            }
+            (_, None) => return Err(Failure::new("Error", "this cell needs a name")),
+        };
+        self.named = named;
+        Ok(Some(data))
+    }
+
+    pub fn complete(&self, code: &str, cursor: usize) -> Completions {
+        assist::complete(code, cursor, &self.named)
+    }
+
+    pub fn inspect(&self, code: &str, cursor: usize) -> Option<Data> {
+        assist::inspect(code, cursor, &self.named)
+    }
+}

@@ -1,0 +1,87 @@
+//! Checks each thing that the kernel needs, and names the mend for what is missing.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use shaderbook::prelude::*;
+
+use super::{NAME, kernel_folder, library};
+use crate::process::toolchain::{Toolchain, own_folder};
+
+fn draw_a_triangle() -> Result<String> {
+    let gl = try_canvas(16, 16)?;
+    let green = gl.try_program(
+        "attribute vec2 corner; void main() { gl_Position = vec4(corner, 0.0, 1.0); }",
+        "void main() { gl_FragColor = vec4(0.0, 1.0, 0.0, 1.0); }",
+    )?;
+    gl.use_program(&green);
+    gl.attribute("corner", 2, [0.0, 0.5, -0.5, -0.5, 0.5, -0.5]);
+    gl.draw_arrays(TRIANGLES, 0, 3);
+    gl.try_png()?;
+    let renderer = gl.renderer();
+    ensure!(
+        [gl.pixel(8, 8), gl.pixel(0, 0)] == [[0, 255, 0, 255], [0; 4]],
+        "{} drew the wrong picture: set LIBGL_ALWAYS_SOFTWARE=1 to draw on the processor",
+        renderer.name
+    );
+    Ok(format!("drew a triangle with {}, OpenGL {}", renderer.name, renderer.version))
+}
+
+/// Where Jupyter would find the kernel: beside this program, for this user, or under a prefix on PATH.
+fn installed_kernel() -> Result<PathBuf> {
+    let folders_in =
+        |variable| env::split_paths(&env::var_os(variable).unwrap_or_default()).collect::<Vec<_>>();
+    let listed = folders_in("JUPYTER_PATH").into_iter().map(|data| data.join("kernels").join(NAME));
+    let prefixed = folders_in("PATH").into_iter().filter_map(|bin| kernel_folder(Some(bin.parent()?)).ok());
+    let mut folders = own_folder().into_iter().chain(listed).chain(kernel_folder(None)).chain(prefixed);
+    folders
+        .find(|folder| folder.join("kernel.json").exists())
+        .context("it is not installed: run `shaderbook install`")
+}
+
+fn check_kernel(toolchain: Option<&Toolchain>) -> Result<String> {
+    let folder = installed_kernel()?;
+    if let Some(toolchain) = toolchain {
+        ensure!(
+            library::find(toolchain, &folder)?.is_some(),
+            "the one in {} was built for another version of Rust or of shaderbook: run `shaderbook install`",
+            folder.display()
+        );
+    }
+    Ok(folder.display().to_string())
+}
+
+pub fn run() -> ExitCode {
+    let found = |program, mend| which::which(program).map(|path| path.display().to_string()).context(mend);
+    let toolchain = Toolchain::find();
+    let (source, kernel) =
+        (toolchain.as_ref().ok().map(Toolchain::check_source), check_kernel(toolchain.as_ref().ok()));
+    let checks = [
+        ("renderer", Some(draw_a_triangle())),
+        ("Rust", Some(toolchain.and_then(|toolchain| toolchain.version()))),
+        ("rust-src", source.map(|source| source.map(|()| "found".into()))),
+        (
+            "linker",
+            Some(found("cc", "not found: on Debian or Ubuntu, `sudo apt-get install build-essential`")),
+        ),
+        ("kernel", Some(kernel)),
+        (
+            "Jupyter",
+            Some(found("jupyter", "not on PATH: `pip install jupyterlab`, or activate its environment")),
+        ),
+    ];
+    let mut code = ExitCode::SUCCESS;
+    for (name, check) in checks {
+        match check {
+            Some(Ok(finding)) => println!("ok       {name}: {finding}"),
+            Some(Err(error)) => {
+                println!("MISSING  {name}: {error}");
+                code = ExitCode::FAILURE;
+            }
+            None => {}
+        }
+    }
+    code
+}

@@ -1,0 +1,85 @@
+//! Finds Rust, even where Jupyter's PATH lacks it.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use anyhow::{Context, Result, bail};
+
+/// In the kernel's folder, this file names the toolchain that `install` used.
+pub const RECORD: &str = "toolchain.txt";
+
+pub struct Toolchain {
+    pub sysroot: PathBuf,
+}
+
+fn output_of(command: &mut Command) -> Option<String> {
+    let output = command.stdin(Stdio::null()).stderr(Stdio::null()).output().ok()?;
+    String::from_utf8(output.stdout).ok().filter(|_| output.status.success()).map(|text| text.trim().into())
+}
+
+/// The folder of this program, which for a kernel is the one that `install` made.
+pub fn own_folder() -> Result<PathBuf> {
+    Ok(env::current_exe()?.canonicalize()?.parent().context("the program is in no folder")?.into())
+}
+
+impl Toolchain {
+    pub fn find() -> Result<Toolchain> {
+        let cargo_home =
+            env::var_os("CARGO_HOME").map(PathBuf::from).or(env::home_dir().map(|home| home.join(".cargo")));
+        let recorded = fs::read_to_string(own_folder()?.join(RECORD)).ok().map(PathBuf::from);
+        let elsewhere = [cargo_home, recorded].into_iter().flatten().map(|root| root.join("bin/rustc"));
+        let mut candidates = [PathBuf::from("rustc")].into_iter().chain(elsewhere);
+        match candidates.find_map(|rustc| output_of(Command::new(rustc).args(["--print", "sysroot"]))) {
+            Some(sysroot) => Ok(Toolchain { sysroot: sysroot.into() }),
+            None => bail!(
+                "Rust cells need rustc and cargo, and neither is on PATH: install Rust from https://rustup.rs"
+            ),
+        }
+    }
+
+    pub fn bin(&self) -> PathBuf {
+        self.sysroot.join("bin")
+    }
+
+    pub fn rustc(&self) -> PathBuf {
+        self.bin().join("rustc")
+    }
+
+    pub fn cargo(&self) -> Command {
+        let own = Some(self.bin().join("cargo")).filter(|cargo| cargo.exists());
+        let mut cargo = Command::new(own.unwrap_or_else(|| "cargo".into()));
+        cargo.env("RUSTC", self.rustc()).stdin(Stdio::null());
+        cargo
+    }
+
+    fn ask(&self, arguments: &[&str]) -> Result<String> {
+        output_of(Command::new(self.rustc()).args(arguments))
+            .with_context(|| format!("{} does not run", self.rustc().display()))
+    }
+
+    /// Such as `rustc 1.95.0 (59807616e 2026-04-14)`.
+    pub fn version(&self) -> Result<String> {
+        self.ask(&["--version"])
+    }
+
+    /// Where the standard library's shared object is.
+    pub fn library_folder(&self) -> Result<PathBuf> {
+        self.ask(&["--print", "target-libdir"]).map(PathBuf::from)
+    }
+
+    /// evcxr reads the standard library's source to find the types of variables.
+    pub fn check_source(&self) -> Result<()> {
+        let folders = [
+            env::var_os("RUST_SRC_PATH").map(PathBuf::from),
+            Some(self.sysroot.join("lib/rustlib/src/rust/library")),
+        ];
+        if !folders.iter().flatten().any(|folder| Path::exists(&folder.join("core"))) {
+            bail!(
+                "Rust cells need the standard library's source: run `rustup component add rust-src`, \
+                 or install your system's rust-src package and name its `library` folder in RUST_SRC_PATH"
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,109 @@
+//! Stands in for cargo when evcxr builds a cell, and calls rustc at once with the library that is already built.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::{Command, ExitCode, Output};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use shaderbook::host::Session;
+
+use super::{dependencies, generated};
+use crate::install::library;
+use crate::process::toolchain::Toolchain;
+
+const SOURCE: &str = "src/lib.rs";
+
+/// What the kernel found at its start.
+#[derive(Serialize, Deserialize)]
+pub struct Settings {
+    pub sysroot: PathBuf,
+    pub library: PathBuf,
+    /// Flags for a quicker link, which suit a cell that has no dependencies of its own.
+    pub quick_link: Vec<String>,
+}
+
+impl Settings {
+    fn file(session: &Session) -> PathBuf {
+        session.folder().join("builder.json")
+    }
+
+    pub fn save(&self, session: &Session) -> Result<()> {
+        Ok(fs::write(Settings::file(session), serde_json::to_vec(self)?)?)
+    }
+}
+
+/// Runs in evcxr's folder, with the arguments `-run CARGO [--offline] SUBCOMMAND …`.
+pub fn run() -> Result<ExitCode> {
+    let session = Session::of_kernel().context("only a shaderbook kernel runs this")?;
+    ensure!(!session.is_interrupted(), "interrupted");
+    let settings: Settings = serde_json::from_slice(&fs::read(Settings::file(&session))?)?;
+    let toolchain = Toolchain { sysroot: settings.sysroot.clone() };
+    let arguments: Vec<String> = env::args().skip(3).collect();
+    let output = match arguments.iter().map(String::as_str).find(|argument| !argument.starts_with('-')) {
+        Some(task @ ("build" | "check")) => {
+            compile(&session, &settings, &toolchain, task == "build", &arguments)?
+        }
+        _ => dependencies::cargo(&session, toolchain.cargo().args(&arguments))?,
+    };
+    io::stdout().write_all(&output.stdout)?;
+    io::stderr().write_all(&output.stderr)?;
+    Ok(if output.status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn compile(
+    session: &Session,
+    settings: &Settings,
+    toolchain: &Toolchain,
+    links: bool,
+    arguments: &[String],
+) -> Result<Output> {
+    let manifest: toml::Table = fs::read_to_string("Cargo.toml")?.parse()?;
+    let own_crates = dependencies::flags(session, toolchain, &manifest, arguments)?;
+    let level = manifest
+        .get("profile")
+        .and_then(|profile| profile.get("dev")?.get("opt-level")?.as_integer())
+        .unwrap_or(0);
+    let cell =
+        env::current_dir()?.join(format!("{}cell{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX));
+    let mut rustc = Command::new(toolchain.rustc());
+    rustc
+        .args([
+            SOURCE,
+            "--crate-name=ctx",
+            "--crate-type=cdylib",
+            "--edition=2024",
+            "--error-format=json",
+            "-Awarnings",
+        ])
+        .args([
+            "-Cprefer-dynamic",
+            "-Cdebug-assertions=on",
+            "-Cembed-bitcode=no",
+            &format!("-Copt-level={level}"),
+        ])
+        .args((level == 0).then_some("-Ccodegen-units=1"))
+        .arg(format!("--extern=shaderbook={}", library::shared_object(&settings.library).display()))
+        .arg(format!("-Ldependency={}", settings.library.display()))
+        .args(if own_crates.is_empty() { &settings.quick_link } else { &own_crates });
+    if !links {
+        return Ok(rustc.arg("--emit=metadata=cell.rmeta").output()?);
+    }
+    rustc.arg("-o").arg(&cell);
+    let source = fs::read_to_string(SOURCE)?;
+    let mut build =
+        |kept: &[&str]| fs::write(SOURCE, generated::amended(&source, kept)).and_then(|()| rustc.output());
+    let redeclared = generated::redeclared(&source);
+    let mut output = build(&redeclared)?;
+    // An old value that the cell has moved cannot be kept.
+    let complains_of = |code: &str| memchr::memmem::find(&output.stderr, code.as_bytes()).is_some();
+    if !redeclared.is_empty() && (complains_of("E0382") || complains_of("E0505")) {
+        output = build(&[])?;
+    }
+    fs::write(
+        env::var_os("EVCXR_EXECUTION_SO_PATH").context("evcxr names a file for the result")?,
+        cell.as_os_str().as_encoded_bytes(),
+    )?;
+    Ok(output)
+}

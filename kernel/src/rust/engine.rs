@@ -1,0 +1,209 @@
+//! Drives evcxr.
+
+use std::env;
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use evcxr::{CommandContext, Error, EvalCallbacks, EvalContext, EvalOutputs};
+use shaderbook::host::{Bundle, Session};
+
+use super::builder::Settings;
+use super::relay::{Relay, Report};
+use super::{commands, errors, generated, linker};
+use crate::frontend::{Completions, Data, Failure, Frontend, Outcome, Stream, data_of, inspected_word};
+use crate::install::library;
+use crate::process::BUILDER_NAME;
+use crate::process::interrupt::Interrupts;
+use crate::process::launch::with_user_environment;
+use crate::process::toolchain::{Toolchain, own_folder};
+
+const LIBRARY_PATH: &str =
+    if cfg!(target_os = "macos") { "DYLD_FALLBACK_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
+/// Asking about this has rust-analyzer read the library before the user's first cell needs it.
+const WARM_UP: &str = "let gl = canvas(1, 1); let red = gl.program(\"\", \"\"); gl.uniform(\"\", [0.5]); red";
+
+pub struct Engine {
+    context: CommandContext,
+    relay: Arc<Relay>,
+    /// The `:dep` line for the library.
+    dependency: String,
+}
+
+fn runner(session: &Session, libraries: [&Path; 2]) -> Result<Command> {
+    let users = env::var_os(LIBRARY_PATH);
+    let path = env::join_paths(
+        libraries.map(Into::into).into_iter().chain(users.iter().flat_map(env::split_paths)),
+    )?;
+    let mut runner = Command::new(env::current_exe()?);
+    with_user_environment(&mut runner).arg("runner").arg(session.folder()).env(LIBRARY_PATH, path);
+    Ok(runner)
+}
+
+impl Engine {
+    pub fn start(session: &Session, relay: Arc<Relay>, report: &dyn Fn(&str)) -> Result<Engine> {
+        let (toolchain, home) = (Toolchain::find()?, own_folder()?);
+        toolchain.check_source()?;
+        let (library, standard) =
+            (library::find_or_build(&toolchain, &home, report)?, toolchain.library_folder()?);
+        let runner = runner(session, [&library, &standard])?;
+        Settings { sysroot: toolchain.sysroot, library, quick_link: linker::quick_flags(&standard) }
+            .save(session)?;
+        let (mut context, _) = EvalContext::with_subprocess_command(runner)
+            .map_err(|error| anyhow!("evcxr did not start: {error}"))?;
+        context.set_opt_level("0")?;
+        let outline = toml::Value::from(library::outline(&home).to_string_lossy().as_ref());
+        let dependency = format!(":dep shaderbook = {{ path = {outline} }}");
+        let mut engine = Engine { context: CommandContext::with_eval_context(context), relay, dependency };
+        engine.add_library().map_err(|failure| anyhow!("the library did not load: {}", failure.report))?;
+        engine.inspect(WARM_UP, WARM_UP.len());
+        Ok(engine)
+    }
+
+    pub fn add_library(&mut self) -> Result<(), Failure> {
+        self.run_unseen(&format!(":linker {BUILDER_NAME}\n{}\n{}", self.dependency, commands::PRELUDE))
+    }
+
+    /// Runs code of the kernel's own.
+    pub fn run_unseen(&mut self, code: &str) -> Result<(), Failure> {
+        self.relay.begin_cell(true);
+        let result = self.context.execute(code);
+        self.relay.end_cell();
+        result.map(drop).map_err(|error| Failure::new("Error", error))
+    }
+
+    fn variables(&self) -> Vec<String> {
+        let mut names: Vec<_> = self.context.variables_and_types().map(|(name, _)| name.to_owned()).collect();
+        names.sort();
+        names
+    }
+
+    pub fn run(&mut self, code: &str, frontend: &dyn Frontend, interrupts: &Interrupts) -> Outcome {
+        let (mut earlier, relay, runner) =
+            (self.variables(), self.relay.clone(), self.context.process_handle());
+        interrupts.set_last_resort(Some(Box::new(move || {
+            if relay.abandon_running_cell() {
+                runner.lock().map(|mut runner| runner.kill()).ok();
+            }
+        })));
+        self.relay.begin_cell(false);
+        let relay = &self.relay;
+        let result = self.context.execute_with_callbacks(
+            code,
+            &mut EvalCallbacks {
+                input_reader: &|request| {
+                    let answer =
+                        frontend.ask(&relay.prompt(), request.is_password, &|| interrupts.is_raised());
+                    // A second line would be taken for evcxr's next order.
+                    answer.unwrap_or_default().replace(['\r', '\n'], " ")
+                },
+            },
+        );
+        let report = self.relay.end_cell();
+        interrupts.set_last_resort(None);
+        interrupts.lower();
+        self.conclude(code, result, report, frontend, interrupts.is_raised()).map_err(|mut failure| {
+            let left = self.variables();
+            earlier.retain(|name| !left.contains(name));
+            failure.report += &errors::lost_variables(&earlier);
+            failure
+        })
+    }
+
+    fn conclude(
+        &mut self,
+        code: &str,
+        result: Result<EvalOutputs, Error>,
+        report: Report,
+        frontend: &dyn Frontend,
+        is_interrupted: bool,
+    ) -> Outcome {
+        let Report { mut value, failures, panicked, returned_error, .. } = report;
+        let source = if failures.is_empty() && !panicked {
+            String::new()
+        } else {
+            self.context.last_source().unwrap_or_default()
+        };
+        let mut reasons: Vec<_> = failures
+            .iter()
+            .map(|(place, reason)| errors::run_time_error(place, reason, &source, code))
+            .collect();
+        let fatal = (panicked || returned_error)
+            .then(|| reasons.pop().unwrap_or_else(|| "error: the cell panicked".into()));
+        // These were caught, or ended another thread.
+        reasons.iter().for_each(|reason| frontend.print(Stream::Stderr, &format!("{reason}\n")));
+        let failure = match (result, fatal) {
+            (Ok(outputs), None) if !is_interrupted => {
+                value.extend(
+                    outputs.content_by_mime_type.into_iter().map(|(mime, content)| (mime, content.into())),
+                );
+                outputs.timing.inspect(|time| {
+                    frontend.print(Stream::Stdout, &format!("Took {} ms\n", time.as_millis()))
+                });
+                let is_unit = value.len() == 1 && value.get("text/plain").is_some_and(|text| text == "()");
+                return Ok(Some(value).filter(|value| !value.is_empty() && !is_unit));
+            }
+            (Ok(_), Some(reason)) => {
+                self.restore_variables(&source);
+                Failure::new(if panicked { "Panic" } else { "Error" }, reason)
+            }
+            (Err(Error::SubprocessTerminated(status)), _) if !is_interrupted => {
+                Failure::new("Crash", errors::crash(&status))
+            }
+            (Err(Error::CompilationErrors(errors)), _) if !is_interrupted => {
+                Failure::new("CompileError", errors::compile_errors(&errors, code))
+            }
+            (Err(error), _) if !is_interrupted => {
+                let text = error.to_string();
+                Failure::new(
+                    "Error",
+                    text.split_once("STDERR:\n")
+                        .map_or(&*text, |(_, log)| log.split("\nSTDOUT:").next().unwrap_or(log))
+                        .trim(),
+                )
+            }
+            _ => Failure::new("Interrupted", "interrupted"),
+        };
+        if !value.is_empty() {
+            frontend.display(value);
+        }
+        Err(failure)
+    }
+
+    /// Brings back the earlier variables that a failed cell had begun to replace.
+    fn restore_variables(&mut self, source: &str) {
+        let left = self.variables();
+        let is_kept = |name: &str| {
+            source.contains(&format!(".keep(stringify!({name})")) && !left.iter().any(|other| other == name)
+        };
+        let code: String = generated::loaded(source)
+            .filter(|old| is_kept(old.name))
+            .map(|old| old.redeclaration())
+            .collect();
+        if !code.is_empty() {
+            // Any that cannot be brought back are reported as lost.
+            self.run_unseen(&code).ok();
+        }
+    }
+
+    pub fn complete(&mut self, code: &str, cursor: usize) -> Option<Completions> {
+        let found = self.context.completions(code, cursor).ok()?;
+        let mut matches: Vec<_> =
+            found.completions.into_iter().map(|one| (one.code, one.kind.to_string())).collect();
+        // Postfix snippets run over several lines, which a notebook's completer cannot show.
+        matches.retain(|(text, _)| !text.contains('\n') && !text.starts_with("evcxr_"));
+        matches.sort();
+        matches.dedup();
+        Some(Completions { span: found.start_offset..found.end_offset, matches })
+    }
+
+    pub fn inspect(&mut self, code: &str, cursor: usize) -> Option<Data> {
+        let end = inspected_word(code, cursor)?.end;
+        // evcxr reads up to the cursor only, and finds a method only with its bracket.
+        let end = end + usize::from(code[end..].starts_with('('));
+        let (text, html) =
+            self.context.hover_at(code, end).ok().filter(|(text, _)| text != "No documentation found")?;
+        Some(data_of(Bundle { text, png: None, html: Some(html) }))
+    }
+}

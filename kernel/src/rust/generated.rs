@@ -1,0 +1,83 @@
+//! Reads and amends the code that evcxr generates for a cell. No line moves, so evcxr still places errors.
+
+const STORE: &str = "evcxr_variable_store";
+const ENTRY: &str = "pub extern \"C\" fn run_user_code_";
+
+/// A variable of an earlier cell, as this cell takes it from evcxr's store.
+pub struct Loaded<'a> {
+    pub name: &'a str,
+    /// The name, with `mut` if it has that.
+    pattern: &'a str,
+    ty: &'a str,
+}
+
+impl Loaded<'_> {
+    /// A statement that declares it again, from the value that [`amended`] kept.
+    pub fn redeclaration(&self) -> String {
+        let Loaded { name, pattern, ty } = self;
+        format!("let {pattern}: {ty} = {STORE}.take_variable::<{ty}>(stringify!({name}));\n")
+    }
+}
+
+pub fn loaded(source: &str) -> impl Iterator<Item = Loaded<'_>> {
+    source.lines().filter_map(|line| {
+        let (pattern, rest) =
+            line.strip_prefix("let ")?.split_once(" = evcxr_variable_store.take_variable::<")?;
+        let (ty, name) = rest.strip_suffix("));")?.rsplit_once(">(stringify!(")?;
+        (pattern.trim_start_matches("mut ") == name).then_some(Loaded { name, pattern, ty })
+    })
+}
+
+/// The earlier variables that the cell declares anew. If it fails, evcxr drops both values.
+pub fn redeclared(source: &str) -> Vec<&str> {
+    let Some((inside, _)) = source.rsplit_once("\n})) { ") else { return Vec::new() };
+    loaded(source)
+        .map(|variable| variable.name)
+        .filter(|name| inside.contains(&format!(">(stringify!({name}), {name});")))
+        .collect()
+}
+
+/// The source, made to report its failures, and to keep the old values of `kept` if it fails.
+pub fn amended(source: &str, kept: &[&str]) -> String {
+    let mut lines: Vec<String> = source.lines().map(Into::into).collect();
+    let Some(entry) = lines.iter().rposition(|line| line.starts_with(ENTRY)) else { return source.into() };
+    if let Some(opening) = lines[entry..].iter_mut().take(3).find(|line| line.ends_with(" {")) {
+        *opening += " let _running = shaderbook::host::RunningCell::start();";
+        // A cell that ends in a loop would otherwise be built twice, to learn that it has nothing to show.
+        *opening += " trait Unit: Sized { fn evcxr_display(self) {} } impl Unit for () {}";
+    }
+    if let Some(at) =
+        lines[..entry].iter().rposition(|line| line.ends_with("From<T> for EvcxrUserCodeError {"))
+    {
+        lines[at] += " #[track_caller]";
+        lines[at + 2] = lines[at + 2]
+            .replace("eprintln!(", "shaderbook::host::report_error(&format!(")
+            .replace(");", "));");
+    }
+    if let Some(methods) =
+        lines[..entry].iter_mut().rfind(|line| *line == "impl VariableStore {").filter(|_| !kept.is_empty())
+    {
+        *methods += " pub fn keep<T: 'static>(&mut self, name: &str, old: T) { \
+                     if !self.variables.contains_key(name) { self.put_variable(name, old) } }";
+        if let Some(last) = lines.iter_mut().rfind(|line| *line == STORE) {
+            *last = kept
+                .iter()
+                .map(|name| format!("{STORE}.keep(stringify!({name}), {name}); "))
+                .collect::<String>()
+                + STORE;
+        }
+    }
+    lines.join("\n")
+}
+
+/// The code on a line of the source, and the cell's line that has it, if this cell does.
+pub fn line_in_cell<'a>(source: &'a str, line: usize, cell: &str) -> Option<(&'a str, Option<usize>)> {
+    let lines: Vec<_> = source.lines().take(line).map(str::trim).collect();
+    let code = *lines.get(line.checked_sub(1)?)?;
+    // evcxr gives each statement a line of its own, and keeps their order.
+    let body = lines.iter().rposition(|line| line.starts_with(ENTRY)).unwrap_or(line - 1);
+    let earlier = lines[body..line - 1].iter().filter(|other| other.contains(code)).count();
+    let mut matches =
+        cell.lines().zip(1..).filter(|(text, _)| text.contains(code) && !text.trim_start().starts_with("//"));
+    Some((code, matches.clone().nth(earlier).or(matches.next()).map(|(_, number)| number)))
+}
