@@ -115,12 +115,15 @@ fn find(recording: &Recording, shown: &Shown, erased_draws: usize) -> Result<Not
     let is_empty = |step: usize| outcomes.get(step).is_some_and(|outcome| outcome.samples == 0);
     let empty_draws = draws.iter().filter(|(step, ..)| is_empty(*step)).count();
     let each_matters = draws.len() <= FEW_DRAWS || empty_draws * 4 > draws.len() * 3;
+    let last_painting =
+        draws.iter().rfind(|(.., draw)| draw.state.color_mask.contains(&true)).map(|(step, ..)| *step);
     let mut diagnosed = 0;
     for entry @ (step, number, draw) in draws.iter().copied() {
         let writes = draw.state.written_planes();
-        // A pass that is there to fill depth or stencil is not meant to be seen.
-        let is_preparation =
-            !draw.state.color_mask.contains(&true) && writes != Planes(0) && !shown.is_one_color;
+        // A pass that is there to fill depth or stencil for a later one is not meant to be seen.
+        let is_preparation = !draw.state.color_mask.contains(&true)
+            && writes != Planes(0)
+            && last_painting.is_some_and(|last| last > step);
         let is_suspect = shown.is_one_color
             || draw.state.color_mask != [true; 4]
             || outcomes.get(step).is_some_and(|outcome| outcome.maybe_invisible);

@@ -3,6 +3,9 @@
 mod cell;
 #[cfg(feature = "renderer")]
 mod kernel;
+#[cfg(not(feature = "renderer"))]
+pub mod prebuilt;
+pub mod variables;
 
 pub use cell::*;
 #[cfg(feature = "renderer")]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use annotate_snippets::renderer::DecorStyle;
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::values::error::Error;
 
@@ -35,16 +35,22 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn render(&self) -> String {
-        let mut group = Group::with_title(Level::ERROR.primary_title(&self.message));
-        for quote in &self.quotes {
-            let label = Some(&quote.label).filter(|label| !label.is_empty());
-            let underline = AnnotationKind::Primary.span(quote.span.clone()).label(label);
-            group = group
-                .element(Origin::path(format!("{}, line {}", quote.source, quote.line)))
-                .element(Snippet::source(&quote.text).line_start(quote.line).annotation(underline));
+        let mut lines = vec![format!("error: {}", self.message)];
+        for quotes in self.quotes.chunk_by(|one, next| (&one.source, one.line) == (&next.source, next.line)) {
+            let Quote { source, line, text, .. } = &quotes[0];
+            let underlines = quotes.iter().enumerate().map(|(at, quote)| {
+                let kind = if at == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+                kind.span(quote.span.clone()).label(Some(&quote.label).filter(|label| !label.is_empty()))
+            });
+            let snippet = Group::with_level(Level::ERROR)
+                .element(Snippet::source(text).line_start(*line).annotations(underlines));
+            let drawn = Renderer::plain().decor_style(DecorStyle::Ascii).render(&[snippet]);
+            // The renderer's own heading would add a column, which GLSL's errors do not have.
+            lines.push(format!("{}--> {source}, line {line}", " ".repeat(line.to_string().len())));
+            lines.extend(drawn.lines().filter(|line| line.trim() != "|").map(Into::into));
         }
-        let group = group.elements(self.help.iter().map(|help| Level::HELP.message(help)));
-        Renderer::plain().decor_style(DecorStyle::Ascii).render(&[group])
+        lines.extend(self.help.iter().map(|help| format!("  = help: {help}")));
+        lines.join("\n")
     }
 }
 

@@ -57,11 +57,11 @@ pub fn run() -> ExitCode {
     let found = |program, mend| which::which(program).map(|path| path.display().to_string()).context(mend);
     let toolchain = Toolchain::find();
     let (source, kernel) =
-        (toolchain.as_ref().ok().map(Toolchain::check_source), check_kernel(toolchain.as_ref().ok()));
+        (toolchain.as_ref().ok().map(Toolchain::source), check_kernel(toolchain.as_ref().ok()));
     let checks = [
         ("renderer", Some(draw_a_triangle())),
         ("Rust", Some(toolchain.and_then(|toolchain| toolchain.version()))),
-        ("rust-src", source.map(|source| source.map(|()| "found".into()))),
+        ("rust-src", source.map(|source| source.map(|folder| folder.display().to_string()))),
         (
             "linker",
             Some(found("cc", "not found: on Debian or Ubuntu, `sudo apt-get install build-essential`")),

@@ -46,6 +46,8 @@ fn manifests() -> Result<[Table; 2]> {
         package = { name = "shaderbook", version = version, edition = "2024" }
         lib = { crate-type = ["dylib"] }
         features = { renderer = [] }
+        // At this level, unlike 2 and 3, rustc lets cells reuse the library's generic code.
+        profile = { release = { opt-level = "s", codegen-units = 1, package = { "*" = { opt-level = 3 } } } }
         dependencies = dependencies
         build-dependencies = for_script
         [workspace]

@@ -39,11 +39,11 @@ fn make_readable(path: &Path) -> io::Result<()> {
 }
 
 fn add_rust_source(toolchain: &Toolchain) -> Result<()> {
-    if toolchain.check_source().is_err() {
+    if toolchain.source().is_err() {
         println!("Running `rustup component add rust-src`, which Rust cells need.");
         Command::new("rustup").args(["component", "add", "rust-src"]).status().ok();
     }
-    toolchain.check_source()
+    toolchain.source().map(drop)
 }
 
 pub fn install(prefix: Option<&Path>) -> Result<()> {

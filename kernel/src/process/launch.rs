@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, absolute};
 use std::process::Command;
 use std::{env, fs};
 
@@ -14,7 +14,7 @@ use super::BUILDER_NAME;
 use super::toolchain::Toolchain;
 
 /// Variables that the kernel changes for evcxr's sake. The user's own values are kept under a prefix.
-const BORROWED: [&str; 2] = ["PATH", "CARGO_NET_OFFLINE"];
+const BORROWED: [&str; 2] = ["PATH", "RUST_SRC_PATH"];
 
 fn kept_name(variable: &str) -> String {
     format!("SHADERBOOK_USER_{variable}")
@@ -43,7 +43,16 @@ pub fn launch(connection_file: &Path) -> Result<()> {
     symlink(&program, tools.join(BUILDER_NAME))?;
 
     // Without Rust, GLSL cells still run, and a Rust cell says what to install.
-    let rust = Toolchain::find().ok().map(|toolchain| toolchain.bin());
+    let toolchain = Toolchain::find().ok();
+    let rust = toolchain.as_ref().map(Toolchain::bin);
+    // Where the source has its manifest, rust-analyzer downloads its dependencies, or offline misreads it.
+    let bare_source = folder.path().join("rust-src");
+    if let Some(source) = toolchain.and_then(|toolchain| toolchain.source().ok()) {
+        fs::create_dir(&bare_source)?;
+        ["core", "alloc", "std"]
+            .into_iter()
+            .try_for_each(|name| symlink(absolute(source.join(name))?, bare_source.join(name)))?;
+    }
     let user_path = env::var_os("PATH").unwrap_or_default();
     let path: OsString =
         env::join_paths([tools].into_iter().chain(rust).chain(env::split_paths(&user_path)))?;
@@ -52,8 +61,7 @@ pub fn launch(connection_file: &Path) -> Result<()> {
         .arg(connection_file)
         .envs(BORROWED.into_iter().filter_map(|variable| Some((kept_name(variable), env::var_os(variable)?))))
         .env("PATH", path)
-        // rust-analyzer would otherwise download the standard library's own dependencies.
-        .env("CARGO_NET_OFFLINE", "true")
+        .env("RUST_SRC_PATH", bare_source)
         .env(SESSION_VARIABLE, folder.path())
         .env(BINARY_VARIABLE, &program)
         .env("EVCXR_TMPDIR", folder.path().join("evcxr"))

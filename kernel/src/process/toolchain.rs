@@ -1,6 +1,6 @@
 //! Finds Rust, even where Jupyter's PATH lacks it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
@@ -69,17 +69,14 @@ impl Toolchain {
     }
 
     /// evcxr reads the standard library's source to find the types of variables.
-    pub fn check_source(&self) -> Result<()> {
+    pub fn source(&self) -> Result<PathBuf> {
         let folders = [
             env::var_os("RUST_SRC_PATH").map(PathBuf::from),
             Some(self.sysroot.join("lib/rustlib/src/rust/library")),
         ];
-        if !folders.iter().flatten().any(|folder| Path::exists(&folder.join("core"))) {
-            bail!(
-                "Rust cells need the standard library's source: run `rustup component add rust-src`, \
-                 or install your system's rust-src package and name its `library` folder in RUST_SRC_PATH"
-            );
-        }
-        Ok(())
+        folders.into_iter().flatten().find(|folder| folder.join("core").exists()).context(
+            "Rust cells need the standard library's source: run `rustup component add rust-src`, \
+             or install your system's rust-src package and name its `library` folder in RUST_SRC_PATH",
+        )
     }
 }

@@ -20,8 +20,6 @@ const SOURCE: &str = "src/lib.rs";
 pub struct Settings {
     pub sysroot: PathBuf,
     pub library: PathBuf,
-    /// Flags for a quicker link, which suit a cell that has no dependencies of its own.
-    pub quick_link: Vec<String>,
 }
 
 impl Settings {
@@ -86,7 +84,7 @@ fn compile(
         .args((level == 0).then_some("-Ccodegen-units=1"))
         .arg(format!("--extern=shaderbook={}", library::shared_object(&settings.library).display()))
         .arg(format!("-Ldependency={}", settings.library.display()))
-        .args(if own_crates.is_empty() { &settings.quick_link } else { &own_crates });
+        .args(own_crates);
     if !links {
         return Ok(rustc.arg("--emit=metadata=cell.rmeta").output()?);
     }

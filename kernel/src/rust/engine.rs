@@ -11,7 +11,7 @@ use shaderbook::host::{Bundle, Session};
 
 use super::builder::Settings;
 use super::relay::{Relay, Report};
-use super::{commands, errors, generated, linker};
+use super::{commands, errors, generated};
 use crate::frontend::{Completions, Data, Failure, Frontend, Outcome, Stream, data_of, inspected_word};
 use crate::install::library;
 use crate::process::BUILDER_NAME;
@@ -44,12 +44,11 @@ fn runner(session: &Session, libraries: [&Path; 2]) -> Result<Command> {
 impl Engine {
     pub fn start(session: &Session, relay: Arc<Relay>, report: &dyn Fn(&str)) -> Result<Engine> {
         let (toolchain, home) = (Toolchain::find()?, own_folder()?);
-        toolchain.check_source()?;
+        toolchain.source()?;
         let (library, standard) =
             (library::find_or_build(&toolchain, &home, report)?, toolchain.library_folder()?);
         let runner = runner(session, [&library, &standard])?;
-        Settings { sysroot: toolchain.sysroot, library, quick_link: linker::quick_flags(&standard) }
-            .save(session)?;
+        Settings { sysroot: toolchain.sysroot, library }.save(session)?;
         let (mut context, _) = EvalContext::with_subprocess_command(runner)
             .map_err(|error| anyhow!("evcxr did not start: {error}"))?;
         context.set_opt_level("0")?;

@@ -17,7 +17,8 @@ fn compile_error(error: &CompilationError, cell: &str) -> String {
             place.span.and_then(|span| Some((span, cell.lines().nth(span.start_line - 1)?)))
         else {
             diagnostic.help.extend(
-                Some(place.label.clone()).filter(|label| !label.is_empty() && *label != diagnostic.message),
+                Some(place.label.clone())
+                    .filter(|label| !label.is_empty() && !label.ends_with(&diagnostic.message)),
             );
             continue;
         };

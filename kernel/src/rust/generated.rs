@@ -37,7 +37,7 @@ pub fn redeclared(source: &str) -> Vec<&str> {
         .collect()
 }
 
-/// The source, made to report its failures, and to keep the old values of `kept` if it fails.
+/// The source, made to report its failures, to use our store, and to keep the old values of `kept` if it fails.
 pub fn amended(source: &str, kept: &[&str]) -> String {
     let mut lines: Vec<String> = source.lines().map(Into::into).collect();
     let Some(entry) = lines.iter().rposition(|line| line.starts_with(ENTRY)) else { return source.into() };
@@ -54,18 +54,14 @@ pub fn amended(source: &str, kept: &[&str]) -> String {
             .replace("eprintln!(", "shaderbook::host::report_error(&format!(")
             .replace(");", "));");
     }
-    if let Some(methods) =
-        lines[..entry].iter_mut().rfind(|line| *line == "impl VariableStore {").filter(|_| !kept.is_empty())
-    {
-        *methods += " pub fn keep<T: 'static>(&mut self, name: &str, old: T) { \
-                     if !self.variables.contains_key(name) { self.put_variable(name, old) } }";
-        if let Some(last) = lines.iter_mut().rfind(|line| *line == STORE) {
-            *last = kept
-                .iter()
-                .map(|name| format!("{STORE}.keep(stringify!({name}), {name}); "))
-                .collect::<String>()
+    if let Some(module) = lines[..entry].iter().rposition(|line| line == "mod evcxr_internal_runtime {") {
+        lines[module..entry - 1].fill(String::new());
+        lines[module] = "use shaderbook::host::variables as evcxr_internal_runtime;".into();
+    }
+    if let Some(last) = lines.iter_mut().rfind(|line| *line == STORE) {
+        *last =
+            kept.iter().map(|name| format!("{STORE}.keep(stringify!({name}), {name}); ")).collect::<String>()
                 + STORE;
-        }
     }
     lines.join("\n")
 }

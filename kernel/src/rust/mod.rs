@@ -6,7 +6,6 @@ mod dependencies;
 mod engine;
 mod errors;
 mod generated;
-mod linker;
 mod output;
 mod pipes;
 mod relay;

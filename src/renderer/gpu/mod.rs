@@ -58,6 +58,8 @@ pub struct Gpu {
     blocks: Vec<Buffer>,
     /// Where the loop guard raises its flag, on a renderer that needs the guard.
     loop_flag: Option<Buffer>,
+    /// Under SAMPLE_ALPHA_TO_COVERAGE, the loop guard must leave the depth test until after the shader.
+    alpha_decides_coverage: bool,
 }
 
 impl Gpu {
@@ -97,6 +99,7 @@ impl Gpu {
                 surfaces: Cache::new(KEPT_BYTES),
                 samplers: HashMap::new(),
                 program: None,
+                alpha_decides_coverage: false,
                 bound_textures: HashMap::new(),
                 bound_buffers: HashMap::new(),
                 blocks: blocks.collect::<Result<_>>()?,

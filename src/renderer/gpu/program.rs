@@ -26,14 +26,21 @@ pub struct Program {
 
 impl Gpu {
     fn shader(&mut self, text: &ShaderText) -> Result<Rc<Shader>> {
-        let id = Id::of(text);
+        let id = Id::of(&(text, self.alpha_decides_coverage));
         if let Some(shader) = self.shaders.get(&id) {
             return Ok(shader.clone());
         }
         let compiled = self.translator.compile(text)?;
         let needs_guard =
             self.loop_flag.is_some() && (compiled.mentions("for") || compiled.mentions("while"));
-        let source = if needs_guard { &loop_guard::guarded(&compiled.desktop) } else { &compiled.desktop };
+        let decides_its_fate =
+            self.alpha_decides_coverage || compiled.mentions("discard") || compiled.mentions("gl_FragDepth");
+        let early_tests = text.stage == Stage::Fragment && !decides_its_fate;
+        let source = if needs_guard {
+            &loop_guard::guarded(&compiled.desktop, early_tests)
+        } else {
+            &compiled.desktop
+        };
         let kind = if text.stage == Stage::Vertex { glow::VERTEX_SHADER } else { glow::FRAGMENT_SHADER };
         let object = ShaderObject::new(self.gl, kind)?;
         unsafe {
@@ -68,7 +75,7 @@ impl Gpu {
         fragment: &ShaderText,
         captured: &[&str],
     ) -> Result<Rc<Program>> {
-        let id = Id::of(&(vertex, fragment, captured));
+        let id = Id::of(&(vertex, fragment, captured, self.alpha_decides_coverage));
         if let Some(program) = self.programs.get(&id) {
             return Ok(program.clone());
         }
@@ -94,8 +101,8 @@ impl Gpu {
                     gl.uniform_block_binding(object.name, index, binding);
                 }
             }
-            if let Some(two) = gl.get_uniform_location(object.name, loop_guard::TWO) {
-                gl.program_uniform_1_i32(object.name, Some(&two), 2);
+            if let Some(passes) = gl.get_uniform_location(object.name, loop_guard::UNIFORM) {
+                gl.program_uniform_1_i32(object.name, Some(&passes), loop_guard::PASSES);
             }
             let locate = |uniform: &Variable| {
                 let location = gl.get_uniform_location(object.name, &driver_name(&uniform.name))?;

@@ -1,6 +1,7 @@
 //! Brings a surface up to date with a recording, running only the steps that it lacks.
 
 use std::iter::once;
+use std::mem;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -14,7 +15,7 @@ use crate::renderer::activity::{self, Activity};
 use crate::renderer::calls::{Call, Lowering};
 use crate::renderer::layout::Layout;
 use crate::renderer::shader::loop_guard::BUDGET;
-use crate::values::constants::BLEND;
+use crate::values::constants::{BLEND, SAMPLE_ALPHA_TO_COVERAGE};
 use crate::values::draw::{Clear, Draw, Image, Sampled, Step};
 use crate::values::error::{Error, Result};
 use crate::values::image::{Attachment, Pixels, TargetFormat};
@@ -189,6 +190,12 @@ impl Gpu {
             let draw = step.as_draw();
             if draw.map(|draw| self.prepare_textures(draw)).transpose()? == Some(true) {
                 surface.bind();
+                lowering = Lowering::default();
+            }
+            let alpha_decides_coverage = step.state().is_on(SAMPLE_ALPHA_TO_COVERAGE);
+            if mem::replace(&mut self.alpha_decides_coverage, alpha_decides_coverage)
+                != alpha_decides_coverage
+            {
                 lowering = Lowering::default();
             }
             calls.clear();

@@ -41,6 +41,7 @@ pub struct Advice<'a> {
 pub fn on<'a>(complaint: &Complaint<'a>) -> Advice<'a> {
     stray_character(complaint)
         .or_else(|| wrong_version(complaint))
+        .or_else(|| swapped(complaint))
         .or_else(|| missing_semicolon(complaint))
         .unwrap_or_else(|| {
             let help =
@@ -73,7 +74,7 @@ fn wrong_version<'a>(complaint: &Complaint<'a>) -> Option<Advice<'a>> {
     let words: Vec<_> =
         version[1..].iter().filter(|word| word.line == version[0].line).map(|word| word.text).collect();
     let (message, help) = match words[..] {
-        ["300", "es"] | ["100"] if complaint.says("#version") => {
+        ["300", "es"] | ["100"] if version[0].line > 1 && version[0].line == complaint.line => {
             ("`#version` must come first".into(), "move it above every comment and all code")
         }
         ["300", "es"] | ["100"] => return None,
@@ -86,6 +87,22 @@ fn wrong_version<'a>(complaint: &Complaint<'a>) -> Option<Advice<'a>> {
         message: Some(message),
         help: Some(help.into()),
         at: version.get(1).copied(),
+        explains_the_rest: true,
+    })
+}
+
+fn swapped<'a>(complaint: &Complaint<'a>) -> Option<Advice<'a>> {
+    let token = complaint
+        .tokens
+        .iter()
+        .find(|token| token.text == "gl_Position")
+        .filter(|_| complaint.stage == Stage::Fragment)?;
+    let has_output =
+        complaint.tokens.iter().any(|token| token.text == "precision" || token.text == "gl_FragColor");
+    (!has_output).then(|| Advice {
+        message: Some("only a vertex shader has `gl_Position`".into()),
+        help: Some("are the shaders swapped? The vertex shader comes first".into()),
+        at: Some(*token),
         explains_the_rest: true,
     })
 }

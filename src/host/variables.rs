@@ -1,0 +1,76 @@
+//! Holds a notebook's variables between cells, under the names that evcxr's generated code calls.
+//!
+//! evcxr would compile a store of its own into every cell, and that hash map takes longer to build than the cell.
+
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub const USER_ERROR_OCCURRED: &str = "EVCXR_ERROR_OCCURRED";
+
+#[derive(Default)]
+pub struct VariableStore(HashMap<String, Box<dyn Any>>);
+
+#[inline(never)]
+pub fn create_variable_store() -> *mut VariableStore {
+    Box::into_raw(Box::default())
+}
+
+impl VariableStore {
+    #[inline(never)]
+    pub fn put_variable<T: 'static>(&mut self, name: &str, value: T) {
+        self.put(name, Box::new(value));
+    }
+
+    /// Stores a variable's old value, if the cell failed before it stored a new one.
+    #[inline(never)]
+    pub fn keep<T: 'static>(&mut self, name: &str, old: T) {
+        if !self.has(name) {
+            self.put_variable(name, old);
+        }
+    }
+
+    #[inline(never)]
+    pub fn check_variable<T: 'static>(&mut self, name: &str) -> bool {
+        self.check(name, const { TypeId::of::<T>() })
+    }
+
+    #[inline(never)]
+    pub fn take_variable<T: 'static>(&mut self, name: &str) -> T {
+        match self.take(name).downcast() {
+            Ok(value) => *value,
+            Err(_) => panic!("a variable changed its type after it was checked"),
+        }
+    }
+
+    pub fn lazy_arc<T: 'static>(&mut self, name: &str, create: impl FnOnce() -> T) -> Arc<T> {
+        let value = if self.has(name) { self.take_variable(name) } else { Arc::new(create()) };
+        self.put_variable(name, value.clone());
+        value
+    }
+
+    #[inline(never)]
+    fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    #[inline(never)]
+    fn put(&mut self, name: &str, value: Box<dyn Any>) {
+        self.0.insert(name.into(), value);
+    }
+
+    #[inline(never)]
+    fn take(&mut self, name: &str) -> Box<dyn Any> {
+        self.0.remove(name).unwrap_or_else(|| panic!("variable `{name}` is gone"))
+    }
+
+    #[inline(never)]
+    fn check(&self, name: &str, ty: TypeId) -> bool {
+        let has_changed = self.0.get(name).is_some_and(|value| (**value).type_id() != ty);
+        if has_changed {
+            eprintln!("The variable `{name}` was lost, because its type was defined anew.");
+            println!("EVCXR_VARIABLE_CHANGED_TYPE:{name}");
+        }
+        !has_changed
+    }
+}

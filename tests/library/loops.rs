@@ -1,0 +1,86 @@
+use crate::support::*;
+
+/// The picture must be right, or else refused with the renderer's limit.
+#[track_caller]
+fn assert_whole_or_refused(gl: &Canvas) {
+    match (cover(gl).try_png(), gl.renderer().loop_limit) {
+        (Err(error), Some(limit)) => assert_says(error, &["loop limit", &limit.to_string()]),
+        (result, _) => assert_eq!(decoded(&result.unwrap())[(0, 0)].0, WHITE),
+    }
+}
+
+#[test]
+fn a_long_loop_is_never_cut_short_in_silence() {
+    for body in [
+        "for (int i = 0; i < 100000; i++) sum += one;",
+        "for (int i = 0; i < 1000; i++) for (int j = 0; j < 100; j++) sum += one;",
+        "for (int i = 0; i < 50000; i++) sum += one; for (int i = 0; i < 50000; i++) sum += one;",
+        "while (sum < 100000.0) sum += one;",
+        "do { sum += one; } while (sum < 100000.0);",
+        "for (;;) { sum += one; if (sum >= 100000.0) break; }",
+        "for (;;) { sum += one; if (sum >= 100000.0) { color = vec4(1); return; } }",
+        "for (int i = 0; i < 100000; i++) sum += one; if (sum < 100000.0) discard;",
+    ] {
+        let gl = prepared(
+            2,
+            "uniform float one;",
+            &format!("float sum = 0.0; {body} color = vec4(sum == 100000.0);"),
+        );
+        gl.uniform("one", 1);
+        assert_whole_or_refused(&gl);
+    }
+}
+
+#[test]
+fn a_vertex_shader_is_checked_too() {
+    let gl = canvas(2, 2);
+    let vertex = COVER.replace(
+        "uv = ",
+        "float sum = 0.0; while (sum < 100000.0) sum += z + 1.0;\n uv = float(sum == 100000.0) * ",
+    );
+    gl.use_program(&gl.program(vertex, fragment("", "color = vec4(1);")));
+    assert_whole_or_refused(&gl);
+}
+
+#[test]
+fn an_endless_loop_is_an_error_and_the_canvas_lives_on() {
+    // A renderer with no limit would never return, and only a notebook can stop it.
+    if canvas(1, 1).renderer().loop_limit.is_none() {
+        return assert_whole_or_refused(&prepared(2, "", "color = vec4(1);"));
+    }
+    for endless in [
+        "while (true) { color.r += 1.0; }",
+        "for (;;) {}",
+        "do {} while (true);",
+        "for (int i = 0; i < 9; i++) { i--; }",
+    ] {
+        let gl = filled(2, GREEN);
+        gl.use_program(&gl.program(COVER, fragment("", endless)));
+        assert_says(cover(&gl).try_png().map(drop).expect_err(endless), &["65535"]);
+        assert_eq!(gl.pixel(0, 0), GREEN);
+    }
+}
+
+#[test]
+fn the_check_leaves_alpha_to_coverage_its_say_over_depth() {
+    let gl = antialiased_canvas(2, 2);
+    gl.enable(DEPTH_TEST);
+    gl.use_program(
+        &gl.program(COVER, fragment("uniform int n;", "for (int i = 0; i < n; i++) color.a += 1.0;")),
+    );
+    gl.enable(SAMPLE_ALPHA_TO_COVERAGE);
+    assert_eq!(cover(&gl).depth(0, 0), 1.0);
+    gl.disable(SAMPLE_ALPHA_TO_COVERAGE);
+    assert_eq!(cover(&gl).depth(0, 0), 0.5);
+}
+
+#[test]
+fn a_loop_within_the_limit_is_left_alone() {
+    let gl = prepared(
+        2,
+        "uniform float one;",
+        "float sum = 0.0; while (sum < 60000.0) sum += one; color = vec4(sum == 60000.0);",
+    );
+    gl.uniform("one", 1);
+    assert_eq!(cover(&gl).pixel(0, 0), WHITE);
+}

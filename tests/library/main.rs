@@ -1,0 +1,23 @@
+//! The library through its public API, one file a capability. They share a program, which is linked once.
+
+mod attributes;
+mod checks;
+mod depth;
+mod figures;
+mod files;
+mod framebuffers;
+mod history;
+mod limits;
+mod link_rules;
+mod live;
+mod loops;
+mod notes;
+mod pipeline;
+mod probe;
+mod random_calls;
+mod shader_errors;
+mod support;
+mod textures;
+mod uniforms;
+mod vertices;
+mod views;
