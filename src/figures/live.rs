@@ -145,7 +145,11 @@ impl Live {
         self.with(None, name, ControlKind::Orbit).or_panic()
     }
 
-    pub(crate) fn with_slider(&self, program: Option<Id>, name: &str, min: f64, max: f64) -> Result<Live> {
+    /// Like [`Live::orbit`], for the draws of one program only. This leaves a shadow pass where it is.
+#[track_caller]
+pub fn orbit_in(&self, program: &Program, name: &str) -> Live { self.with(Some(program.current().or_panic().key()), name, ControlKind::Orbit).or_panic() }
+
+fn with_slider(&self, program: Option<Id>, name: &str, min: f64, max: f64) -> Result<Live> {
         if !(min < max && (max - min).is_finite()) {
             bail!("the slider for `{name}` runs from {min} to {max}: give the smaller end first");
         }
