@@ -22,7 +22,7 @@ fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let reason =
             panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Failure::new("Error", reason.unwrap_or("the kernel could not run this cell"))
+        Failure::new("Panic", reason.unwrap_or("the kernel could not run this cell"))
     })
 }
 

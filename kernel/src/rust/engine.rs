@@ -134,9 +134,9 @@ impl Engine {
         reasons.iter().for_each(|reason| frontend.print(Stream::Stderr, &format!("{reason}\n")));
         let failure = match (result, fatal) {
             (Ok(outputs), None) if !is_interrupted => {
-                value.extend(
-                    outputs.content_by_mime_type.into_iter().map(|(mime, content)| (mime, content.into())),
-                );
+                // evcxr's own outputs are the answers to `:commands`.
+let answers: Data = outputs.content_by_mime_type.into_iter().map(|(mime, content)| (mime, content.into())).collect();
+if value.is_empty() { value = answers; } else if !answers.is_empty() { frontend.display(answers); }
                 outputs.timing.inspect(|time| {
                     frontend.print(Stream::Stdout, &format!("Took {} ms\n", time.as_millis()))
                 });

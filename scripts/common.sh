@@ -1,0 +1,67 @@
+# Sourced by the other scripts: their shared set-up steps, each quick when there is nothing to do.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+export PATH="$PWD/.venv/bin:$PWD/node_modules/.bin:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
+export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}"
+
+say() { printf '\n==> %s\n' "$*"; }
+
+system_packages() {
+    if ! command -v apt-get >/dev/null; then
+        say "This is not Debian or Ubuntu. See that your system has its equivalents of: $*"
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if ((EUID == 0)); then
+        say "Installing with apt-get: ${missing[*]}"
+    else
+        say "Installing with sudo apt-get, which may ask for your password: ${missing[*]}"
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+python_packages() {
+    if [[ ! -x .venv/bin/pip ]]; then
+        python3 -c 'import ensurepip' 2>/dev/null || system_packages python3-venv
+        say "Making a private Python environment in .venv"
+        python3 -m venv .venv
+    fi
+    local record=".venv/installed-${1//\//-}"
+    if ! cmp -s "$1" "$record"; then
+        say "Installing the Python packages in $1"
+        pip install --quiet --disable-pip-version-check -r "$1"
+        cp "$1" "$record"
+    fi
+}
+
+node_packages() {
+    command -v npm >/dev/null || system_packages nodejs npm
+    if ! cmp -s package.json node_modules/installed; then
+        say "Installing the Node packages in package.json"
+        npm install --no-package-lock --no-audit --no-fund --loglevel=error
+        cp package.json node_modules/installed
+    fi
+}
+
+browser() {
+    command -v chromium >/dev/null || command -v chromium-browser >/dev/null || command -v google-chrome >/dev/null && return
+    if grep -qs '^ID=ubuntu' /etc/os-release; then system_packages chromium-browser; else system_packages chromium; fi
+}
+
+# Takes cargo's arguments for what to build.
+kernel() {
+    command -v cargo >/dev/null || { echo "Rust is missing: install it from https://rustup.rs" >&2; exit 1; }
+    system_packages build-essential libclang-dev libegl1 libegl-mesa0 libgl1-mesa-dri
+    say "Building shaderbook. The first build takes about ten minutes on two cores"
+    cargo build --release --locked "$@"
+    say "Installing the kernel in .venv"
+    "$CARGO_TARGET_DIR/release/shaderbook" install --prefix .venv
+    ln -sf ../share/jupyter/kernels/shaderbook/shaderbook .venv/bin/shaderbook
+}

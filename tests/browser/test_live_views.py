@@ -1,0 +1,109 @@
+"""Live views in exported HTML and in saved pages, against the renderer's pixels for the same values."""
+
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.cube import CUBE, drive_the_cube
+from tests.browser.pictures import agreement, shown_by
+from tests.kernels import LIBRARY, pixel
+from tests.scenes import HELPERS, RED, near, toy
+
+
+def export(page, folder, cells, kernel="shaderbook"):
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells]), folder / "views.ipynb")
+    command = [sys.executable, "-m", "nbconvert", "--to=html", "--execute", f"--ExecutePreprocessor.kernel_name={kernel}"]
+    subprocess.run([*command, "--ExecutePreprocessor.startup_timeout=300", folder / "views.ipynb"], check=True)
+    open_offline(page, folder / "views.html")
+
+
+def open_offline(page, path):
+    page.route("http*://**", lambda route: route.abort())
+    page.goto(path.as_uri())
+
+
+def open_cell(page, folder, result):
+    (folder / "cell.html").write_text("<!doctype html><meta charset=utf-8>" + result.data[-1]["text/html"])
+    open_offline(page, folder / "cell.html")
+    return page.locator("canvas")
+
+
+@pytest.mark.parametrize("name", ["shaderbook", "stock"])
+def test_controls_work_in_exported_html(page, kernel, tmp_path, eventually, name):
+    export(page, tmp_path, [LIBRARY, HELPERS, CUBE], name)
+    drive_the_cube(page, kernel, eventually)
+    assert page.locator(".jp-OutputArea b").count() == 0
+
+
+def test_a_saved_page_stands_alone_and_turns_by_touch(page, kernel, folder, eventually):
+    kernel.run(HELPERS + CUBE + '.save("alone.html");')
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    open_offline(page, folder / "alone.html")
+    expect(page.locator("canvas")).to_be_visible()
+    touch = page.context.new_cdp_session(page)
+    for kind, points in [("touchStart", [{"x": 40, "y": 50}]), ("touchMove", [{"x": 120, "y": 50}]), ("touchEnd", [])]:
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    expected = kernel.run('view.at("view", [0.8, 0.0]).picture()').picture
+    eventually(lambda: agreement(shown_by(page.locator("canvas")), expected) > 0.99)
+    assert [url for url in requests if not url.startswith(("file:", "data:"))] == []
+
+
+def test_without_webgl_the_still_shows(page, kernel, folder):
+    page.add_init_script("HTMLCanvasElement.prototype.getContext = () => null")
+    open_cell(page, folder, kernel.run(toy("c.r = 1.0 + iTime;", "20x20")))
+    expect(page.locator("[data-scene]")).to_have_attribute("title", "Showing a still picture: Error: this browser has no WebGL2")
+    expect(page.locator("img")).to_be_visible()
+    assert pixel(shown_by(page.locator("img")), 0, 0) == RED
+
+
+def test_time_plays_and_pauses(page, kernel, folder):
+    canvas = open_cell(page, folder, kernel.run(toy("c.r = fract(iTime / 100.0); c.g = 1.0;", "20x20 time=20")))
+    expect(page.locator("output")).not_to_have_text("20")
+    page.get_by_role("button", name="Pause").press("Enter")
+    page.wait_for_timeout(200)
+    time = float(page.locator("output").text_content())
+    page.wait_for_timeout(300)
+    assert float(page.locator("output").text_content()) == time > 20
+    assert near(pixel(shown_by(canvas), 0, 0), (time * 2.55, 255, 0, 255))
+
+
+def test_the_mouse_reaches_the_shader_as_on_shadertoy(page, kernel, folder, eventually):
+    canvas = open_cell(page, folder, kernel.run(toy("c = vec4(iMouse.xy / 255.0, iMouse.z < 0.0, 1);", "200x200")))
+    canvas.click(position={"x": 150, "y": 160})
+    eventually(lambda: near(pixel(shown_by(canvas), 0, 0), (150, 40, 255, 255)))
+
+
+def test_a_simulation_advances_a_step_a_frame(page, kernel, folder):
+    kernel.run(toy("c = texture(iChannel0, p) + 1.0;", "STEPS 4x4 iChannel0=self"))
+    canvas = open_cell(page, folder, kernel.run(toy("c.r = float(texture(iChannel0, p).r == float(iFrame + 1));", "4x4 iChannel0=STEPS")))
+    page.wait_for_function("output => Number(output.textContent) > 10", arg=page.locator("output").element_handle())
+    assert pixel(shown_by(canvas), 0, 0) == RED
+
+
+def test_forty_views_all_work_and_those_off_screen_cost_nothing(page, tmp_path, eventually):
+    page.add_init_script(
+        """window.drawn = new Set();
+        const { drawImage } = CanvasRenderingContext2D.prototype;
+        CanvasRenderingContext2D.prototype.drawImage = function (...all) { drawn.add(this.canvas); drawImage.apply(this, all); };"""
+    )
+    export(page, tmp_path, [toy(f"c = vec4({number * 5}.0 / 255.0, step(1e-3, iTime), 0, 1);", "100x300") for number in range(40)])
+    for number in [*range(40), 0]:
+        view = page.locator("[data-scene]").nth(number)
+        view.scroll_into_view_if_needed()
+        eventually(lambda view=view, number=number: pixel(shown_by(view.locator("canvas")), 0, 0) == (number * 5, 255, 0, 255))
+    page.wait_for_timeout(300)
+    page.evaluate("drawn.clear()")
+    page.wait_for_timeout(500)
+    assert 1 <= page.evaluate("drawn.size") <= 4
+
+
+def test_a_sweep_is_scrubbed_and_its_labels_stay_text(page, kernel, folder):
+    labels = '["0, 0, 1", "1, 0, 0 /* </script><b>bold</b> */"]'
+    open_cell(page, folder, kernel.run(HELPERS + f"sweep({labels}, solid).scrub()"))
+    page.get_by_role("slider").press("ArrowRight")
+    expect(page.locator("output")).to_have_text("1, 0, 0 /* </script><b>bold</b> */")
+    assert pixel(shown_by(page.locator("img:visible")), 0, 0) == RED and page.locator("b").count() == 0

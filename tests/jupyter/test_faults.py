@@ -1,0 +1,190 @@
+import os
+import random
+import resource
+import stat
+import time
+from pathlib import Path
+
+import numpy
+import psutil
+import pytest
+
+from tests.kernels import Kernel, pixel
+from tests.scenes import HELPERS, RED, WHITE, toy
+
+INTACT = "(kept, old.pixel(0, 0), solid(\"0, 0, 1\").pixel(0, 0))"
+
+
+@pytest.fixture
+def earlier(kernel):
+    """Sets up variables before the test, and checks them after it."""
+    kernel.run(HELPERS + 'let kept = 7; let old = solid("1, 0, 0");')
+    yield
+    assert kernel.run(INTACT).text == "(7, [255, 0, 0, 255], [0, 0, 255, 255])"
+
+
+def interrupt(kernel, request):
+    kernel.manager.interrupt_kernel()
+    result = kernel.finish(request, timeout=30)
+    assert result.reply["ename"] == "Interrupted", result.error
+    return result
+
+
+def is_drawing(kernel):
+    return any(renderer.cpu_percent(0.3) > 50 for renderer in kernel.helpers("renderer"))
+
+
+def test_interrupt_ends_a_slow_draw_and_keeps_variables_and_canvases(kernel, earlier, eventually):
+    kernel.run('let big = shade(&canvas(512, 512), "", "color = vec4(1);");')
+    request = kernel.client.execute("slow_draw(&big); big")
+    eventually(lambda: is_drawing(kernel))
+    assert interrupt(kernel, request).seconds < 2
+    assert pixel(kernel.run("big").picture, 5, 5) == WHITE
+
+
+def test_interrupt_ends_a_slow_glsl_cell(kernel, earlier, eventually):
+    request = kernel.client.execute(toy("for (int i = 0; i < 60000; i++) c += sin(c.yzwx + p.x);", "4096x4096"))
+    eventually(lambda: is_drawing(kernel))
+    assert interrupt(kernel, request).seconds < 2
+
+
+def test_interrupt_stops_a_build(kernel, earlier, eventually):
+    request = kernel.client.execute("#[allow(long_running_const_eval)]\nconst NEVER_DONE: () = loop {};\nNEVER_DONE")
+    compilers = eventually(lambda: [one for one in kernel.helpers("src/lib.rs") if one.cpu_times().user > 0.5])
+    interrupt(kernel, request)
+    eventually(lambda: not any(one.is_running() and one.status() != "zombie" for one in compilers))
+
+
+def test_interrupt_is_harmless_when_idle(kernel, earlier):
+    kernel.manager.interrupt_kernel()
+    kernel.process.send_signal(2)
+    time.sleep(1.5)
+
+
+def test_interrupt_stops_a_rust_loop_and_says_what_was_lost(kernel, folder, eventually):
+    kernel.run(HELPERS + "let doomed = 1;")
+    request = kernel.client.execute('std::fs::write("looping", "").unwrap(); loop {}')
+    eventually((folder / "looping").exists)
+    assert "doomed" in interrupt(kernel, request).error
+    assert pixel(kernel.run('solid("1, 0, 0")').picture, 0, 0) == RED
+
+
+def test_a_draw_past_its_time_limit_is_dropped(kernel, earlier):
+    kernel.run('let big = shade(&canvas(512, 512), "", "color = vec4(1);"); big.time_limit(0.5);')
+    kernel.fail("slow_draw(&big); big", "time limit of 0.5 s", "time_limit")
+    assert pixel(kernel.run("big").picture, 5, 5) == WHITE
+
+
+def test_the_renderer_can_be_killed_at_any_moment(kernel, earlier, folder):
+    work = """
+    let (mut right, mut refused, mut round) = (0, 0, 0);
+    while !std::fs::exists("enough").unwrap() {
+        round += 1;
+        let level = round % 256;
+        match std::panic::catch_unwind(|| shade(&canvas(200, 200), "", &format!("color = vec4({level}.0 / 255.0); // {round}\\n")).pixels()) {
+            Ok(pixels) => { assert!(pixels.iter().all(|byte| *byte == level as u8)); right += 1; }
+            Err(panic) => { assert!(panic.downcast_ref::<String>().unwrap().contains("renderer")); refused += 1; }
+        }
+    }
+    right > refused"""
+    request, rng, killed = kernel.client.execute(work), random.Random(1), set()
+    while len(killed) < 100:
+        time.sleep(rng.uniform(0, 0.25))
+        for renderer in kernel.helpers("renderer"):
+            renderer.kill()
+            killed.add(renderer.pid)
+    (folder / "enough").touch()
+    result = kernel.finish(request)
+    assert result.reply["status"] == "ok" and result.text == "true", result.error
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("std::process::abort();", "aborted"),
+        ("fn deep(n: u64) -> u64 { if n == 0 { 0 } else { deep(n + 1) + 1 } } deep(1)", "stack overflow"),
+        ("std::process::exit(3);", "exit status 3"),
+        ('std::process::Command::new("sleep").arg("600").spawn().unwrap(); std::process::abort();', "aborted"),
+    ],
+)
+def test_after_a_crash_the_kernel_says_what_was_lost_and_goes_on(kernel, code, words):
+    kernel.run(HELPERS + "let doomed = 1;")
+    assert kernel.fail(f'println!("last words"); {code}', words, "lost", "doomed").stream() == "last words\n"
+    assert pixel(kernel.run('solid("1, 0, 0")').picture, 0, 0) == RED
+
+
+@pytest.mark.parametrize("ending", ["shutdown", "kill"])
+def test_nothing_outlives_the_kernel(ending, eventually):
+    with Kernel() as kernel:
+        kernel.run(HELPERS + 'std::process::Command::new("sleep").arg("600").spawn().unwrap();')
+        session = Path(kernel.process.environ()["SHADERBOOK_SESSION"])
+        assert stat.S_IMODE(session.stat().st_mode) == 0o700 and (session / "renderer.sock").is_socket()
+        kernel.client.execute("let gl = canvas(512, 512); slow_draw(&gl); gl")
+        eventually(lambda: is_drawing(kernel))
+        family = [kernel.process, *kernel.helpers()]
+        assert len(family) >= 5
+        if ending == "kill":
+            kernel.process.kill()
+        else:
+            kernel.client.shutdown()
+            assert kernel.client.get_control_msg(timeout=10)["msg_type"] == "shutdown_reply"
+
+        def is_gone(process):
+            try:
+                return process.status() == psutil.STATUS_ZOMBIE
+            except psutil.NoSuchProcess:
+                return True
+
+        eventually(lambda: all(map(is_gone, family)) and not session.exists(), 10)
+
+
+def test_a_million_lines_arrive_whole_in_few_messages(kernel):
+    result = kernel.run('for line in 0..1_000_000 { println!("{line} é"); }')
+    assert result.stream() == "".join(f"{line} é\n" for line in range(1_000_000))
+    assert len(result.outputs) < 2000
+
+
+def test_a_20_mb_picture_arrives_whole(kernel, folder):
+    noise = "uvec3 h = uvec3(gl_FragCoord.xyx) * 747796405u + uvec3(1, 2, 3); for (int i = 0; i < 3; i++) { h += h.yzx * h.zxy; h ^= h >> 16u; } color = vec4(vec3(h & 255u) / 255.0, 1);"
+    result = kernel.run(HELPERS + f'let gl = shade(&canvas(2700, 2700), "precision highp int;", "{noise}"); std::fs::write("raw", gl.pixels())?; gl')
+    assert len(result.data[-1]["image/png"]) * 3 / 4 > 20e6
+    expected = numpy.fromfile(folder / "raw", numpy.uint8).reshape(2700, 2700, 4)[::-1]
+    assert numpy.array_equal(numpy.asarray(result.picture.convert("RGBA")), expected)
+
+
+def test_refusals_give_the_limit_under_a_cap_on_memory_and_time(tmp_path):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (3 << 30, 3 << 30))
+        resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+
+    for depth in range(40):
+        (tmp_path / f"{depth}.glsl").write_text(f'#include "{depth + 1}.glsl"')
+    with Kernel(cwd=tmp_path, preexec_fn=cap) as kernel:
+        for code, limit in [
+            ("canvas(100_000, 100_000)", "8192"),
+            ("canvas(0, 0)", "8192"),
+            ("texture(100_000, 100_000, [0])", "8192"),
+            ('canvas(1, 1).program(" ".repeat(2 << 20), "")', "1048576"),
+            ("animate(100_000, |_| canvas(512, 512))", "3600"),
+            (toy("", "100000x100000"), "8192"),
+            (toy("c = texture(iChannel0, p);", "frame=100000 iChannel0=self"), "36000"),
+            ('%%shader\n#include "0.glsl"', "32"),
+            ('%%shader\n#include "/dev/zero"', "1048576"),
+        ]:
+            kernel.fail(code, limit)
+
+
+def test_odd_folders_and_a_bare_environment_work(tmp_path):
+    odd = tmp_path / "山田 taro"
+    odd.mkdir()
+    with Kernel(cwd=odd, env={"HOME": str(odd), "TMPDIR": str(odd), "PATH": os.defpath}) as kernel:
+        assert pixel(kernel.run(HELPERS + 'let gl = solid("1, 0, 0"); gl.save("絵 1.png"); gl').picture, 0, 0) == RED
+    assert (odd / "絵 1.png").exists()
+
+
+def test_without_egl_a_draw_names_what_to_install(tmp_path):
+    for name in ("libEGL.so", "libEGL.so.1"):
+        (tmp_path / name).write_text("not a library")
+    with Kernel(env={**os.environ, "LD_LIBRARY_PATH": str(tmp_path)}) as kernel:
+        kernel.fail(toy("c = vec4(1);"), "apt-get install libegl1")
+        kernel.fail("canvas(1, 1)", "apt-get install libegl1")

@@ -1,0 +1,167 @@
+import json
+import os
+import shutil
+import subprocess
+import tarfile
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.kernels import ROOT, TARGET, Kernel, pixel
+from tests.scenes import HELPERS, RED, WHITE, toy
+
+PROGRAM = TARGET / "release/shaderbook"
+KERNEL = "share/jupyter/kernels/shaderbook"
+NOBODY = 65534
+
+
+def run(*command, cwd=None, **environment):
+    done = subprocess.run(command, cwd=cwd, env={**os.environ, **environment}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def assert_works(kernel):
+    result = kernel.run(HELPERS + 'solid("1, 0, 0")')
+    assert pixel(result.picture, 0, 0) == RED
+    assert pixel(kernel.run(toy("c = vec4(1);")).picture, 0, 0) == WHITE
+    return result
+
+
+def cut_off(home):
+    """An account with no crates of its own and no way to fetch any."""
+    return {"HOME": str(home), "PATH": os.defpath, "CARGO_NET_OFFLINE": "true"}
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0"):
+        if (ROOT / name).is_file():
+            (tmp_path / "checkout" / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, tmp_path / "checkout" / name)
+    for step in (["init"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "-m", "test"]):
+        run("git", *step, cwd=tmp_path / "checkout")
+    return tmp_path / "checkout"
+
+
+def cargo_install_and_use(tmp_path, checkout, *source):
+    # The shared target folder spares a second build of the dependencies. cargo moves its result out of there.
+    kept = shutil.copy(PROGRAM, tmp_path / "kept")
+    try:
+        run("cargo", "install", "--locked", "--root", tmp_path / "cargo", "--target-dir", TARGET, *source)
+    finally:
+        PROGRAM.unlink(missing_ok=True)
+        shutil.copy(kept, PROGRAM)
+    shutil.rmtree(checkout)
+    run(tmp_path / "cargo/bin/shaderbook", "install", "--prefix", tmp_path / "prefix", CARGO_NET_OFFLINE="true")
+    shutil.rmtree(tmp_path / "cargo")
+    with Kernel(prefix=tmp_path / "prefix", env=cut_off(tmp_path)) as kernel:
+        assert assert_works(kernel).stream("stderr") == ""
+
+
+def test_cargo_install_from_git_outlives_the_checkout(tmp_path, checkout):
+    cargo_install_and_use(tmp_path, checkout, "--git", checkout.as_uri(), "shaderbook-kernel")
+
+
+def test_cargo_install_from_packages_outlives_them(tmp_path, checkout):
+    run("cargo", "package", "--no-verify", "-p", "shaderbook", "-p", "shaderbook-kernel", cwd=checkout, CARGO_TARGET_DIR=str(tmp_path / "packed"))
+    shutil.rmtree(checkout)
+    for package in (tmp_path / "packed/package").glob("*.crate"):
+        with tarfile.open(package) as archive:
+            archive.extractall(checkout, filter="data")
+    library, kernel = sorted(checkout.iterdir())
+    # No registry has the library yet, so its package stands in.
+    patch = ["--config", f"patch.crates-io.shaderbook.path={json.dumps(str(library))}"]
+    run("cargo", *patch, "metadata", "--format-version=1", cwd=kernel)
+    cargo_install_and_use(tmp_path, checkout, *patch, "--path", kernel)
+
+
+@pytest.fixture(scope="module")
+def shared():
+    """A folder that any account can read, with a toolchain and an install. pytest's own folders are private."""
+    with tempfile.TemporaryDirectory(prefix="共有 install ") as name:
+        folder, sysroot = Path(name), Path(run("rustc", "--print", "sysroot").strip())
+        folder.chmod(0o755)
+        (folder / "rust/bin").mkdir(parents=True)
+        for part in ("bin/rustc", "bin/cargo", "lib"):
+            run("cp", "-a", "--reflink=auto", sysroot / part, folder / "rust" / part)
+        old_mask = os.umask(0o077)
+        try:
+            (folder / "prefix" / KERNEL).mkdir(parents=True)
+            run("chmod", "-R", "a+rX", folder / "prefix")
+            run(PROGRAM, "install", "--prefix", folder / "prefix", PATH=f"{folder}/rust/bin:{os.defpath}")
+        finally:
+            os.umask(old_mask)
+        yield folder
+
+
+class Guest(Kernel):
+    """Runs as `nobody` where this account may switch, and otherwise as itself, which is then not root."""
+
+    def __init__(self, shared, home, **environment):
+        self.home = Path(tempfile.mkdtemp(prefix=home, dir=shared))
+        switch = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
+        self.owner = switch.get("user", -1)
+        super().__init__(prefix=shared / "prefix", cwd=self.home, env={**cut_off(self.home), **environment}, **switch)
+
+    def prepare(self):
+        self.manager.connection_file, self.manager.cache_ports = str(self.home / "connection.json"), False
+        self.manager.write_connection_file()
+        for path in (self.home, self.manager.connection_file):
+            os.chown(path, self.owner, -1)
+
+
+@pytest.fixture
+def read_only(shared):
+    run("chmod", "-R", "a-w", shared / "prefix")
+    yield
+    run("chmod", "-R", "u+w", shared / "prefix")
+
+
+def test_a_read_only_install_serves_another_account(shared, read_only):
+    with Guest(shared, "guest") as kernel:
+        assert kernel.process.uids().real != 0
+        assert assert_works(kernel).stream("stderr") == ""
+
+
+def test_a_changed_toolchain_leads_to_one_visible_rebuild(shared, read_only):
+    newer = shared / "newer"
+    (newer / "bin").mkdir(parents=True)
+    (newer / "lib").symlink_to(shared / "rust/lib")
+    (newer / "bin/cargo").symlink_to(shared / "rust/bin/cargo")
+    (newer / "bin/rustc").write_text(
+        f'#!/bin/sh\ncase "$*" in\n--version) echo rustc 9.9.9;;\n"--print sysroot") echo "{newer}";;\n*) exec "{shared}/rust/bin/rustc" "$@";;\nesac\n'
+    )
+    run("chmod", "-R", "a+rx", newer)
+    with Guest(shared, "upgraded", PATH=f"{newer}/bin:{os.defpath}") as kernel:
+        progress = assert_works(kernel).stream("stderr")
+        assert "Rust has changed" in progress and "rustc 9.9.9" in progress and "Compiling shaderbook" in progress
+        kernel.manager.restart_kernel()
+        kernel.client.wait_for_ready(timeout=60)
+        assert assert_works(kernel).stream("stderr") == ""
+
+
+def test_install_replaces_an_older_one_and_uninstall_removes_it(tmp_path):
+    kernels = tmp_path / "data/kernels"
+    environment = {"JUPYTER_DATA_DIR": str(tmp_path / "data"), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    for name in ("shaderbook/build-0123/libshaderbook.so", "shaderbook/kernel.json", "other/kernel.json"):
+        (kernels / name).parent.mkdir(parents=True, exist_ok=True)
+        (kernels / name).write_text("old")
+    assert "Building the library" in run(PROGRAM, "install", **environment)
+    assert not (kernels / "shaderbook/build-0123").exists()
+    assert "Building the library" not in run(PROGRAM, "install", **environment)
+    assert json.loads((kernels / "shaderbook/kernel.json").read_text())["argv"][0] == str(kernels / "shaderbook/shaderbook")
+    run(PROGRAM, "uninstall", **environment)
+    assert [path.name for path in kernels.iterdir()] == ["other"]
+
+
+def test_doctor_names_the_renderer_and_each_mend(tmp_path):
+    assert "drew a triangle with" in run(PROGRAM, "doctor")
+    for name in ("libEGL.so", "libEGL.so.1"):
+        (tmp_path / name).write_text("not a library")
+    bare = {"HOME": str(tmp_path), "PATH": str(tmp_path), "LD_LIBRARY_PATH": str(tmp_path)}
+    done = subprocess.run([PROGRAM, "doctor"], env=bare, capture_output=True, text=True)
+    assert done.returncode == 1
+    for mend in ("apt-get install libegl1", "rustup.rs", "build-essential", "shaderbook install", "pip install jupyterlab"):
+        assert mend in done.stdout

@@ -1,0 +1,130 @@
+import os
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from tests.kernels import LIBRARY, ROOT, Kernel
+
+FOLDER = ROOT / "notebooks"
+NOTEBOOKS = sorted(FOLDER.glob("*.ipynb"))
+# GLSL cells are our kernel's own.
+PORTABLE = [path for path in NOTEBOOKS if path.name != "05-shader-playground.ipynb"]
+
+# For each exercise, a right answer and a wrong one.
+ANSWERS = {
+    "other-half": ("gl.draw_arrays(TRIANGLES, 1, 3);", "gl.draw_arrays(TRIANGLES, 0, 3);"),
+    "whole-fan": ("gl.draw_elements(TRIANGLE_FAN, [0, 1, 3, 2]);", "gl.draw_arrays(TRIANGLE_FAN, 0, 4);"),
+    "turned-colors": tuple(
+        f'gl.attribute("position", 2, {corners}); gl.draw_arrays(TRIANGLES, 0, 3);'
+        for corners in ([-0.5, -0.5, 0.5, -0.5, 0.0, 0.5], [0.5, -0.5, -0.5, -0.5, 0.0, 0.5])
+    ),
+    "fifth-in-the-middle": ("let gl = stripes(4.0);", "let gl = stripes(5.0);"),
+    "farther-wins": tuple(f"gl.depth_func({func}); red(&gl, -0.5, 1.0); blue(&gl, 0.5, 1.0);" for func in ("ALWAYS", "LESS")),
+    "four-times": ("red(&gl, 0.0, 0.25);", "red(&gl, -0.5, 0.25);"),
+    "ring": tuple(
+        f'use_quad(&gl, Mat4::IDENTITY, "void main() {{ float d = length(uv - 0.5); if (d < {inner} || d > 0.5) discard; color = vec4(1); }}"); draw_quad(&gl);'
+        for inner in (0.3, 0.25)
+    ),
+    "both-backs": ("let gl = facing(TRIANGLE_STRIP, &[&[LEFT[0]][..], &LEFT, &[LEFT[3], RIGHT[0]], &RIGHT].concat());", "let gl = joined(2);"),
+}
+MENDS = {
+    "broken-count": ("0, 2)", "0, 3)"),
+    "broken-place": ("[120.0, 180.0, 60.0, 60.0, 180.0, 60.0]", "[0.0, 0.5, -0.5, -0.5, 0.5, -0.5]"),
+    "broken-winding": ("0.5, -0.5, -0.5, -0.5]", "-0.5, -0.5, 0.5, -0.5]"),
+    "broken-depth": ("backdrop_z = -0.5", "backdrop_z = 0.5"),
+    "broken-light": ("1 / 2", "1.0 / 2.0"),
+}
+
+
+def code_cells(path):
+    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+
+
+def nbconvert(path, kernel, output, **environment):
+    command = [sys.executable, "-m", "nbconvert", "--to=notebook", "--execute", f"--ExecutePreprocessor.kernel_name={kernel}"]
+    command += ["--ExecutePreprocessor.startup_timeout=300", "--coalesce-streams", f"--output={output}", path]
+    return subprocess.run(command, capture_output=True, text=True, env={**os.environ, **environment})
+
+
+def notebook_of(tmp_path, *cells):
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells]), tmp_path / "test.ipynb")
+    return tmp_path / "test.ipynb"
+
+
+def forms(cell):
+    """The stock kernel shows the value of a cell that ends in a block, and its builds."""
+    shown = [output for output in cell.outputs if output.get("name") != "stderr"]
+    return [sorted(output.get("data", ["stream"])) for output in shown]
+
+
+@pytest.mark.parametrize(("kernel", "path"), [("shaderbook", path) for path in NOTEBOOKS] + [("stock", path) for path in PORTABLE], ids=lambda value: getattr(value, "stem", value))
+def test_a_notebook_runs_and_gives_the_outputs_that_are_saved(kernel, path, tmp_path):
+    done = nbconvert(path, kernel, tmp_path / "out.ipynb")
+    assert done.returncode == 0, done.stderr
+    log = done.stderr
+    for saved, fresh in zip(code_cells(path), code_cells(tmp_path / "out.ipynb"), strict=True):
+        # The stock kernel replies `ok` after a panic or a failed `?`, and only prints it.
+        complaints = "".join(output.text for output in fresh.outputs if output.get("name") == "stderr")
+        log += complaints
+        assert not re.sub(r"(?m)^\s*(Compiling .*|frame \d+ of \d+)$", "", complaints).strip(), saved.source
+        assert saved.execution_count and forms(fresh) == forms(saved) and len(forms(saved)) <= 1, saved.source
+    assert "Compiling mozangle" not in log and "Compiling glow" not in log
+
+
+def test_the_saved_notebooks_are_small_and_every_script_has_its_still():
+    assert len(NOTEBOOKS) == 6 and sum(path.stat().st_size for path in NOTEBOOKS) < 10e6
+    outputs = [output.get("data", {}) for path in NOTEBOOKS for cell in code_cells(path) for output in cell.outputs]
+    live = [data for data in outputs if "<script>" in data.get("text/html", "")]
+    assert live and all("image/png" in data and '<img src="data:image/png' in data["text/html"] for data in live)
+
+
+@pytest.mark.parametrize("path", PORTABLE, ids=lambda path: path.stem)
+def test_exercises_are_marked_and_tweaks_trip_nothing(path):
+    def nudged(number):
+        return str(float(number[0]) * 0.75) if "." in number[0] else str(int(number[0]) + 1)
+
+    with Kernel(cwd=FOLDER) as kernel:
+        cells = code_cells(path)
+        for at, cell in enumerate(cells):
+            first, _, rest = cell.source.partition("\n\n")
+            if rest and re.fullmatch(r"let [\w(), ]+ = [-\d.(), ]+;", first):
+                kernel.run(re.sub(r"(?<![\w.])\d+(\.\d+)?", nudged, first) + "\n" + rest)
+            if cell.id in MENDS:
+                for code, verdict in [(cell.source, "Wrong"), (cell.source.replace(*MENDS[cell.id]), "Right")]:
+                    kernel.run(code)
+                    assert kernel.run(cells[at + 1].source).text.startswith(verdict), cell.id
+            result = kernel.run(cell.source)
+            if "exercise" in cell.metadata.get("tags", []):
+                assert result.text.startswith("Not attempted")
+                for answer, verdict in zip(ANSWERS[cell.id], ("Right", "Wrong"), strict=True):
+                    assert kernel.run(re.sub(r"// Your .*", answer, cell.source)).text.startswith(verdict), answer
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [("canvas(1, 1).assert_pixel(0, 0, [9, 9, 9, 9]);", "not (9, 9, 9, 9)"), ('"x".parse::<i32>()?;', "invalid digit")],
+)
+def test_a_failure_fails_nbconvert_with_its_reason(code, reason, tmp_path):
+    done = nbconvert(notebook_of(tmp_path, LIBRARY, code), "shaderbook", tmp_path / "out.ipynb")
+    assert done.returncode != 0 and reason in done.stderr
+
+
+def test_strict_mode_fails_an_unsolved_exercise(tmp_path):
+    done = nbconvert(PORTABLE[1], "shaderbook", tmp_path / "out.ipynb", SHADERBOOK_STRICT="1")
+    assert done.returncode != 0 and "the exercise is not solved" in done.stderr
+
+
+def test_a_missing_reference_fails_until_it_is_asked_for(tmp_path):
+    path = notebook_of(tmp_path, 'canvas(2, 2).assert_matches("references/blank.png");')
+    runs = [nbconvert(path, "shaderbook", tmp_path / "out.ipynb", SHADERBOOK_UPDATE=update) for update in ("", "1", "")]
+    assert [run.returncode == 0 for run in runs] == [False, True, True]
+
+
+def test_papermill_sets_a_lessons_parameter(tmp_path):
+    script, output = ROOT / "examples/papermill_rust.py", tmp_path / "out.ipynb"
+    subprocess.run([sys.executable, script, PORTABLE[3], output, "--cwd", FOLDER, "-p", "start_w", "0.4"], check=True)
+    slider = next(cell for cell in code_cells(output) if cell.id == "w-slider")
+    assert "past the near plane (vertex 0 has z = -0.5, below −w = -0.4)" in slider.outputs[0].data["text/plain"]

@@ -1,0 +1,105 @@
+import pytest
+
+from tests.kernels import LIBRARY, decode, pixel
+from tests.scenes import BLUE, HELPERS, RED
+
+
+@pytest.fixture(scope="module", autouse=True)
+def helpers(kernel):
+    assert kernel.run(HELPERS).outputs == []
+
+
+def test_the_stock_kernels_first_cell_builds_nothing(kernel):
+    assert kernel.run(LIBRARY).outputs == []
+    assert kernel.run(':dep shaderbook = { path = "nowhere" }\n\n1').text == "1"
+
+
+def test_show_print_show_then_panic_come_in_order(kernel):
+    result = kernel.fail('solid("1, 0, 0").show();\nprintln!("between");\nsolid("0, 0, 1").show();\npanic!("the end");', "the end", "line 4")
+    assert result.kinds == ["display_data", "stream", "display_data", "error"]
+    assert [pixel(decode(data["image/png"]), 0, 0) for data in result.data] == [RED, BLUE]
+    assert "backtrace" not in result.error.lower() + result.stream("stderr")
+
+
+def test_output_arrives_while_the_cell_still_runs(kernel, folder):
+    wait = 'while !std::fs::exists("seen").unwrap() { std::thread::yield_now(); }'
+    request = kernel.client.execute(f'canvas(1, 1).show(); print!("no newline"); std::io::Write::flush(&mut std::io::stdout()).unwrap(); {wait}')
+    while kernel.client.get_iopub_msg(timeout=60)["content"].get("text") != "no newline":
+        pass
+    (folder / "seen").touch()
+    assert kernel.finish(request).reply["status"] == "ok"
+
+
+def test_a_new_number_can_be_the_cells_value(kernel):
+    assert [kernel.run(code).text for code in ("let w = 0.5; w", "let n = 3; n")] == ["0.5", "3"]
+
+
+def test_an_unfinished_line_stays_with_its_cell(kernel):
+    result = kernel.run('for i in 0..3 { print!("{i}E"); }')
+    assert (result.kinds, result.stream()) == (["stream"], "0E1E2E")
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("assert_eq!(1 + 1, 3);", ["left: 2", "right: 3"]),
+        ('let file = std::fs::read("no such file")?;', ["No such file", "line 2"]),
+        ('gl.uniform("w", 1);', ['at line 2: gl.uniform("w", 1);', "no uniform `w`"]),
+        ("gl.assert_pixel(0, 0, [0, 0, 0, 0]);", ["(0, 0, 255, 255)", "line 2"]),
+        ('let wrong: i32 = "text";', ["mismatched types", "this cell, line 2", "^^^^^^"]),
+        ('let 名前 = "é"; gl.enable(LEQUAL);', ["expected `Capability`, found `Compare`", "line 2"]),
+    ],
+)
+def test_a_failure_gives_its_reason_and_keeps_earlier_variables(kernel, code, words):
+    kernel.run('let gl = solid("1, 0, 0"); let mut kept = vec![1];')
+    kernel.fail(f'let gl = solid("0, 0, 1"); let kept = 0;\n{code}', *words)
+    assert kernel.run("kept.push(2); (gl.pixel(0, 0), kept.len())").text == "([255, 0, 0, 255], 2)"
+
+
+def test_a_variable_that_a_failed_cell_used_up_is_reported_lost(kernel):
+    kernel.run('let name = String::from("a");')
+    assert kernel.run('let name = name + "b"; &name').text == '"ab"'
+    kernel.fail('let name = name + "c"; assert!(false);', "lost: name")
+
+
+def test_a_caught_panic_is_no_failure(kernel):
+    result = kernel.run('std::thread::spawn(|| panic!("elsewhere")).join().is_err()')
+    assert result.text == "true" and "elsewhere" in result.stream("stderr")
+
+
+def test_a_panic_in_an_earlier_function_quotes_it(kernel):
+    kernel.run("fn halve(n: i32) -> i32 {\n    assert!(n % 2 == 0);\n    n / 2\n}")
+    kernel.fail("halve(3)", "in an earlier cell, at: assert!(n % 2 == 0);")
+
+
+def test_notes_are_in_the_text_and_in_the_html(kernel):
+    data = kernel.run('shade(&canvas(8, 8), "", "color = vec4(1); discard;")').data[-1]
+    assert "discard" in data["text/plain"] and "discard" in data["text/html"] and "image/png" in data
+    assert set(kernel.run('solid("1, 0, 0")').data[-1]) == {"text/plain", "image/png"}
+
+
+def test_completion_and_docs_know_the_library(kernel):
+    kernel.run("let gl = canvas(1, 1);")
+    assert {"depth_func(func)", "depth_image()"} <= set(kernel.complete("gl.depth_")["matches"])
+    for code in ("gl.depth_func", "gl.depth_func(", "gl.viewport(0, 0"):
+        assert "It starts as" in kernel.inspect(code), code
+
+
+def test_a_dependency_leaves_canvases_whole(kernel, folder):
+    (folder / "mine/src").mkdir(parents=True)
+    (folder / "mine/Cargo.toml").write_text('package = { name = "mine", version = "1.0.0", edition = "2024" }')
+    (folder / "mine/src/lib.rs").write_text("pub const N: i32 = 1;")
+    kernel.run('let old = solid("1, 0, 0");')
+    result = kernel.run(':dep serde = { version = "1", features = ["derive"] }\n:dep mine = { path = "mine" }\n#[derive(serde::Serialize)] struct S;\nmine::N')
+    assert result.text == "1" and "Compiling serde" in result.stream("stderr")
+    (folder / "mine/src/lib.rs").write_text("pub const N: i32 = 2;")
+    assert kernel.run("(mine::N, old.pixel(0, 0))").text == "(2, [255, 0, 0, 255])"
+    kernel.fail(':dep nothing = { path = "mine/src" }', "Cargo.toml")
+
+
+def test_cells_can_be_optimised_and_cleared(kernel):
+    kernel.run('let gl = solid("1, 0, 0");')
+    assert kernel.run(":opt 2\n(0..4_000_000_000_u64).fold(gl.width() as u64, |sum, n| sum.wrapping_add(n))").text.endswith("7999999998000000008")
+    kernel.run(":opt 0\n:clear")
+    kernel.fail("gl", "cannot find value")
+    assert kernel.run(HELPERS + "canvas(1, 2)").picture.size == (1, 2)
