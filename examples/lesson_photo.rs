@@ -25,5 +25,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     gl.attribute("p", 2, [-1, -1, 3, -1, -1, 3]);
     gl.draw_arrays(TRIANGLES, 0, 3);
     let file = File::create("notebooks/images/hills.jpg")?;
-    Ok(JpegEncoder::new_with_quality(file, 90).encode_image(&image::load_from_memory(&gl.png())?.into_rgb8())?)
+    Ok(JpegEncoder::new_with_quality(file, 90)
+        .encode_image(&image::load_from_memory(&gl.png())?.into_rgb8())?)
 }

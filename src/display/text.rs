@@ -26,8 +26,10 @@ pub fn tuple(items: impl IntoIterator<Item = String>) -> String {
 
 /// A component that is only rounding noise beside the largest reads as 0.
 pub fn floats(values: &[f32]) -> String {
-let noise = values.iter().filter(|value| value.is_finite()).fold(0.0, |most, value| value.abs().max(most)) * 1e-6;
-tuple(values.iter().map(|value| float(if value.abs() < noise { 0.0 } else { *value }))) }
+    let noise =
+        values.iter().filter(|value| value.is_finite()).fold(0.0, |most, value| value.abs().max(most)) * 1e-6;
+    tuple(values.iter().map(|value| float(if value.abs() < noise { 0.0 } else { *value })))
+}
 
 pub fn bytes(color: [u8; 4]) -> String {
     tuple(color.map(|channel| channel.to_string()))

@@ -146,10 +146,12 @@ impl Live {
     }
 
     /// Like [`Live::orbit`], for the draws of one program only. This leaves a shadow pass where it is.
-#[track_caller]
-pub fn orbit_in(&self, program: &Program, name: &str) -> Live { self.with(Some(program.current().or_panic().key()), name, ControlKind::Orbit).or_panic() }
+    #[track_caller]
+    pub fn orbit_in(&self, program: &Program, name: &str) -> Live {
+        self.with(Some(program.current().or_panic().key()), name, ControlKind::Orbit).or_panic()
+    }
 
-fn with_slider(&self, program: Option<Id>, name: &str, min: f64, max: f64) -> Result<Live> {
+    fn with_slider(&self, program: Option<Id>, name: &str, min: f64, max: f64) -> Result<Live> {
         if !(min < max && (max - min).is_finite()) {
             bail!("the slider for `{name}` runs from {min} to {max}: give the smaller end first");
         }

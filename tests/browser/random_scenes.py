@@ -78,7 +78,8 @@ class Scene:
             ("depth_func", pick(COMPARES)),
             ("depth_mask", rng.random() < 0.7),
             ("depth_range", *sorted(rng.sample([0.0, 0.2, 0.7, 1.0], 2))),
-            ("polygon_offset", 0.0, pick([-3e6, 3e6])),
+            # The size of a unit is each renderer's own, so only the slope's share can be large.
+            ("polygon_offset", pick([-9.0, 9.0]), pick([-1.0, 1.0])),
             ("color_mask", *(rng.random() < 0.8 for _ in range(4))),
             ("cull_face", pick(["FRONT", "BACK"])),
             ("front_face", pick(["CW", "CCW"])),
@@ -141,7 +142,11 @@ class Scene:
         self.both(*setup)
 
     def draw(self, rendered):
-        rng, mode = self.rng, self.rng.choice(MODES)
+        # Which samples a line covers is each renderer's own choice.
+        rng, mode = self.rng, self.rng.choice([mode for mode in MODES if not (self.antialias and "LINE" in mode)])
+        if "TRIANGLE" not in mode:
+            # SwiftShader offsets lines too, and not the same way on every run.
+            self.call("disable", "POLYGON_OFFSET_FILL")
         self.choose_shader(rendered)
         gain, level = [0.5 + part / 2 for part in self.units(4)], rng.choice([0.0, 0.25, 1.0])
         turn, shifts = rng.choice([[1, 0, 0, 1], [0, 1, -1, 0], [-1, 0, 0, 1]]), [0.0, 0.0, 0.125, -0.25]

@@ -25,7 +25,8 @@ def test_random_scenes_agree_with_chromium(kernel, folder, page, first):
         theirs = page.evaluate(WEBGL, {"code": "\n".join(scene.js), "size": SIZE, "antialias": scene.antialias})
         theirs = numpy.frombuffer(base64.b64decode(theirs), numpy.uint8)
         varied += len(numpy.unique(theirs.view(numpy.uint32))) > 3
-        if (share := agreement(ours, theirs)) <= 0.99:
+        # With four samples a pixel, more of them lie exactly on an edge, where the two break ties differently.
+        if (share := agreement(ours, theirs)) <= (0.98 if scene.antialias else 0.99):
             differing[seed] = round(float(share), 4)
     assert not differing
     assert varied > BATCH / 2

@@ -158,6 +158,18 @@ fn antialiasing_comes_only_on_request() {
 }
 
 #[test]
+fn an_antialiased_draw_stays_inside_its_scissor_box() {
+    let gl = antialiased_canvas(8, 8);
+    [SCISSOR_TEST, DEPTH_TEST].into_iter().for_each(|test| gl.enable(test));
+    gl.scissor(2, 3, 4, 2);
+    paint(&gl, RED, -0.5);
+    assert_eq!((gl.count_pixels(RED), gl.count_pixels(CLEAR)), (8, 56));
+    gl.disable(SCISSOR_TEST);
+    paint(&gl, BLUE, 0.5);
+    assert_eq!((gl.count_pixels(RED), gl.count_pixels(BLUE)), (8, 56));
+}
+
+#[test]
 fn canvases_that_share_a_program_and_a_texture_are_independent() {
     let (left, right) = (canvas(2, 2), canvas(3, 3));
     let tinted = left.program(

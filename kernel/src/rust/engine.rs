@@ -135,8 +135,16 @@ impl Engine {
         let failure = match (result, fatal) {
             (Ok(outputs), None) if !is_interrupted => {
                 // evcxr's own outputs are the answers to `:commands`.
-let answers: Data = outputs.content_by_mime_type.into_iter().map(|(mime, content)| (mime, content.into())).collect();
-if value.is_empty() { value = answers; } else if !answers.is_empty() { frontend.display(answers); }
+                let answers: Data = outputs
+                    .content_by_mime_type
+                    .into_iter()
+                    .map(|(mime, content)| (mime, content.into()))
+                    .collect();
+                if value.is_empty() {
+                    value = answers;
+                } else if !answers.is_empty() {
+                    frontend.display(answers);
+                }
                 outputs.timing.inspect(|time| {
                     frontend.print(Stream::Stdout, &format!("Took {} ms\n", time.as_millis()))
                 });

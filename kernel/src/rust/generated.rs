@@ -43,12 +43,12 @@ pub fn amended(source: &str, kept: &[&str]) -> String {
     let Some(entry) = lines.iter().rposition(|line| line.starts_with(ENTRY)) else { return source.into() };
     if let Some(opening) = lines[entry..].iter_mut().take(3).find(|line| line.ends_with(" {")) {
         *opening += " let _running = shaderbook::host::RunningCell::start();";
-}
-// A cell that ends in a loop would otherwise be built twice, to learn that it has nothing to show.
-let last_expression = lines[entry..].windows(2).find(|pair| pair[0] == "(").map(|pair| &pair[1]);
-if last_expression.is_some_and(|code| code.starts_with("for ") || code.starts_with("while ")) {
-lines.iter_mut().filter(|line| *line == ").evcxr_display();").for_each(|line| *line = ");".into());
-}
+    }
+    // A cell that ends in a loop would otherwise be built twice, to learn that it has nothing to show.
+    let last_expression = lines[entry..].windows(2).find(|pair| pair[0] == "(").map(|pair| &pair[1]);
+    if last_expression.is_some_and(|code| code.starts_with("for ") || code.starts_with("while ")) {
+        lines.iter_mut().filter(|line| *line == ").evcxr_display();").for_each(|line| *line = ");".into());
+    }
     if let Some(at) =
         lines[..entry].iter().rposition(|line| line.ends_with("From<T> for EvcxrUserCodeError {"))
     {

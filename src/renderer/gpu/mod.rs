@@ -10,6 +10,7 @@ mod execute;
 mod objects;
 mod program;
 mod replay;
+mod scissor_guard;
 mod surface;
 mod texture;
 

@@ -84,7 +84,7 @@ impl Gpu {
         Ok(seen)
     }
 
-    fn keep(&mut self, id: Id, surface: Surface) {
+    pub(super) fn keep(&mut self, id: Id, surface: Surface) {
         let cost = surface.format.bytes() + OVERHEAD_BYTES;
         self.surfaces.insert(id, surface, cost);
     }
@@ -188,7 +188,9 @@ impl Gpu {
         surface.bind();
         for (at, step) in recording.steps().iter().enumerate().skip(done) {
             let draw = step.as_draw();
-            if draw.map(|draw| self.prepare_textures(draw)).transpose()? == Some(true) {
+            let made_textures = draw.map(|draw| self.prepare_textures(draw)).transpose()? == Some(true);
+            let guard = draw.map(|draw| self.guard_scissor(&surface, &draw.state)).transpose()?.flatten();
+            if made_textures || guard.is_some() {
                 surface.bind();
                 lowering = Lowering::default();
             }
@@ -206,6 +208,11 @@ impl Gpu {
             let before = is_spot_checked.then(|| spot_check(&surface));
             let slow = draw.filter(|draw| may_be_slow(draw, &recording.format));
             self.execute_step(&calls, query.as_ref(), slow.map(|draw| (step.id(), draw)))?;
+            if let Some(guard) = guard {
+                self.mend_leak(&surface, guard);
+                surface.bind();
+                lowering = Lowering::default();
+            }
             if at < watched {
                 queries.push((query, before.is_some_and(|before| before == spot_check(&surface))));
             }

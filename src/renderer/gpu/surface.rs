@@ -86,8 +86,14 @@ impl Surface {
     }
 
     /// Turns the scissor test and rasterizer discard off.
-    fn blit(&self, from: &Framebuffer, to: &Framebuffer, attachment: Attachment) {
-        let (gl, [_, _, width, height]) = (self.gl, self.format.rect());
+    fn blit(
+        &self,
+        from: &Framebuffer,
+        to: &Framebuffer,
+        attachment: Attachment,
+        [x, y, width, height]: Rect,
+    ) {
+        let (gl, right, top) = (self.gl, x + width, y + height);
         unsafe {
             gl.disable(glow::SCISSOR_TEST);
             gl.disable(glow::RASTERIZER_DISCARD);
@@ -100,7 +106,7 @@ impl Surface {
                 gl.draw_buffers(&[attachment_point(attachment)]);
                 glow::COLOR_BUFFER_BIT
             };
-            gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, mask, glow::NEAREST);
+            gl.blit_framebuffer(x, y, right, top, x, y, right, top, mask, glow::NEAREST);
         }
     }
 
@@ -131,19 +137,26 @@ impl Surface {
     /// A copy, so that the surface is free to go on with its recording.
     pub fn to_texture(&self, attachment: Attachment) -> Result<Texture> {
         let (texture, holder) = self.twin(attachment, None)?;
-        self.blit(self.drawn(), &holder, attachment);
+        self.blit(self.drawn(), &holder, attachment, self.format.rect());
         Ok(texture)
+    }
+
+    /// Copies every sample in `rect` to a surface of the same format.
+    pub fn copy_to(&self, other: &Surface, rect: Rect) {
+        self.format
+            .attachments()
+            .for_each(|attachment| self.blit(self.drawn(), other.drawn(), attachment, rect));
     }
 
     pub fn restore(&self, attachment: Attachment, pixels: &Pixels) -> Result<()> {
         let (_texture, holder) = self.twin(attachment, Some(&pixels.data.bytes))?;
-        self.blit(&holder, self.drawn(), attachment);
+        self.blit(&holder, self.drawn(), attachment, self.format.rect());
         Ok(())
     }
 
     pub fn read(&self, attachment: Attachment, [x, y, width, height]: Rect) -> Pixels {
         if let Some(multisampled) = &self.multisampled {
-            self.blit(multisampled, &self.plain, attachment);
+            self.blit(multisampled, &self.plain, attachment, self.format.rect());
         }
         let layout = Layout::of_attachment(&self.format, attachment);
         let mut bytes = vec![0; width as usize * height as usize * layout.texel_bytes];

@@ -1,0 +1,65 @@
+"""Whether a long session slows down or grows."""
+
+import time
+from statistics import median
+
+import psutil
+
+from benchmark import cells
+from benchmark.cells import COVER, HEAD, RED, quoted, vertex
+from tests.kernels import Kernel
+
+STEP = HEAD + "uniform highp sampler2D last; out vec4 c; void main() { c = texture(last, vec2(0.5)) + 1.0; }"
+FEEDBACK = f"""let gl = canvas(128, 128);
+gl.use_program(&gl.program({quoted(COVER)}, {quoted(STEP)}));
+let targets = [(); 2].map(|()| gl.framebuffer_with(128, 128, &[RGBA32F]));"""
+THOUSAND_FRAMES = """for frame in 0..1000 {
+    gl.bind_framebuffer(&targets[frame % 2]);
+    gl.uniform("last", targets[1 - frame % 2].texture());
+    gl.draw_arrays(TRIANGLES, 0, 3);
+}
+gl.float_pixel(0, 0)[0]"""
+
+
+def megabytes(processes: list[psutil.Process]) -> str:
+    return f"{sum(process.memory_info().rss for process in processes) / 1e6:.0f}"
+
+
+def in_all(kernel: Kernel) -> str:
+    return megabytes([kernel.process, *kernel.helpers()])
+
+
+def memory() -> None:
+    print()
+    with Kernel() as ours, Kernel("stock") as stock:
+        ours.run(cells.rust_triangle(quoted(vertex()), quoted(RED)))
+        stock.run(cells.PEER_CRATE)
+        stock.run(cells.peer_triangle())
+        time.sleep(3)
+        renderer = ours.helpers("renderer")
+        rest = [process for process in (ours.process, *ours.helpers()) if process not in renderer]
+        print(f"Idle after one picture: {megabytes(rest)} MB and {megabytes(renderer)} MB for the renderer")
+        print(f"The stock kernel, likewise: {in_all(stock)} MB")
+
+
+def endurance() -> None:
+    print()
+    with Kernel() as kernel:
+        times = [kernel.run(cells.rust_triangle(quoted(vertex()), quoted(RED))).seconds for _ in range(205)]
+        early, late = (median(times[at - 5 : at + 5]) * 1000 for at in (10, 200))
+        print(f"Around the 10th cell: {early:.0f} ms. Around the 200th: {late:.0f} ms, {late / early:.2f}×")
+
+        for cell in (f"%%vertex V\n{vertex()}", f"%%fragment F\n{RED}", cells.rust_triangle("V", "F")):
+            kernel.run(cell)
+        sizes = []
+        for edit in range(1, 10_001):
+            kernel.run(f"%%vertex V\n{vertex()}")
+            sizes += [in_all(kernel)] if edit % 2000 == 0 else []
+        print(f"MB after each 2,000 of 10,000 shader edits: {', '.join(sizes)}")
+
+        kernel.run(FEEDBACK)
+        sizes = []
+        for thousands in range(1, 11):
+            assert kernel.run(THOUSAND_FRAMES).text == f"{thousands}000.0"
+            sizes += [in_all(kernel)] if thousands % 2 == 0 else []
+        print(f"MB after each 2,000 of 10,000 frames of feedback: {', '.join(sizes)}")
