@@ -67,7 +67,7 @@ gl"""
 
 
 def peer_triangle() -> str:
-    return f"gl.triangle({quoted(vertex())}, {quoted(RED)})"
+    return f"let picture = gl.triangle({quoted(vertex())}, {quoted(RED)});\npicture"
 
 
 def moderngl_triangle(vertex_shader: str, fragment_shader: str = RED, size: tuple[int, int] = (400, 400)) -> str:

@@ -1,6 +1,5 @@
 //! The private folder through which a kernel, its cells and its renderer meet.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -8,12 +7,19 @@ use crate::values::error::{Error, Result};
 use crate::values::protocol::Control;
 use crate::values::recording::Recording;
 use crate::values::shader_text::ShaderText;
-use crate::values::shared::{Store, decode, encode, to_bytes};
+use crate::values::shared::{IdSet, Store, decode, encode, to_bytes};
 
 /// Set by our kernel, to its session folder.
 pub const SESSION_VARIABLE: &str = "SHADERBOOK_SESSION";
 /// Names the `shaderbook` program.
 pub const BINARY_VARIABLE: &str = "SHADERBOOK_BIN";
+
+/// Which of a session's renderers: the one that optimises shaders, or the one that compiles them quickly.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lane {
+    Full,
+    Quick,
+}
 
 #[derive(Clone)]
 pub struct Session(PathBuf);
@@ -70,8 +76,13 @@ impl Session {
         &self.0
     }
 
-    pub fn renderer_socket(&self) -> PathBuf {
-        self.0.join("renderer.sock")
+    pub fn renderer_socket(&self, lane: Lane) -> PathBuf {
+        self.0.join(if lane == Lane::Quick { "quick.sock" } else { "renderer.sock" })
+    }
+
+    /// While this file exists, small pictures go to the quick renderer.
+    pub fn quick_lane_flag(&self) -> PathBuf {
+        self.0.join("quick-lane")
     }
 
     /// While this file exists, the renderer stops what it is doing and takes no more work.
@@ -105,7 +116,7 @@ impl Session {
     pub(crate) fn remember_scene(&self, recording: &Recording, controls: Option<&[Control]>) {
         let names = recording.shader_names();
         if !names.is_empty() {
-            let scene = encode(&(recording, controls), &mut HashSet::new());
+            let scene = encode(&(recording, controls), &mut IdSet::default());
             for name in names {
                 // Without the file, an edit is still checked and kept, only not shown.
                 fs::write(self.scene_file(name), &scene).ok();
@@ -114,6 +125,6 @@ impl Session {
     }
 
     pub(crate) fn scene(&self, name: &str) -> Option<(Recording, Option<Vec<Control>>)> {
-        decode(&fs::read(self.scene_file(name)).ok()?, &mut Store::new())
+        decode(&fs::read(self.scene_file(name)).ok()?, &mut Store::default())
     }
 }

@@ -7,6 +7,7 @@ import os
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
+from subprocess import DEVNULL
 from typing import Any
 
 import psutil
@@ -74,7 +75,8 @@ class Kernel:
         specs = KernelSpecManager(kernel_dirs=[str(prefix / "share/jupyter/kernels")]) if prefix else KernelSpecManager()
         self.manager = KernelManager(kernel_name=name, kernel_spec_manager=specs)
         self.prepare()
-        self.manager.start_kernel(**launch)
+        # The peers log their every build.
+        self.manager.start_kernel(stderr=None if name == "shaderbook" else DEVNULL, **launch)
         self.client = self.manager.client()
         self.client.start_channels()
         self.client.wait_for_ready(timeout=300)

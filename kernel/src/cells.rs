@@ -9,6 +9,7 @@ use shaderbook::host::Session;
 use crate::frontend::{Completions, Data, Failure, Frontend, Outcome};
 use crate::glsl::{GlslCells, is_glsl};
 use crate::process::interrupt::Interrupts;
+use crate::process::renderers;
 use crate::rust::RustCells;
 
 pub struct Cells {
@@ -32,7 +33,8 @@ impl Cells {
         frontend: Arc<dyn Frontend>,
         interrupts: Arc<Interrupts>,
     ) -> Result<Cells> {
-        let glsl = GlslCells::start(session.clone(), frontend.clone());
+        renderers::warm_up(session.clone());
+        let glsl = GlslCells::new(session.clone(), frontend.clone());
         Ok(Cells { rust: RustCells::start(session.clone(), frontend, interrupts.clone())?, glsl, interrupts })
     }
 

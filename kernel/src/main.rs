@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use shaderbook::host::{self, Session};
+use shaderbook::host::{self, Lane, Session};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -51,7 +51,11 @@ enum Command {
     #[command(hide = true)]
     Serve { connection_file: PathBuf },
     #[command(hide = true)]
-    Renderer { session: PathBuf },
+    Renderer {
+        session: PathBuf,
+        #[arg(long)]
+        quick: bool,
+    },
     #[command(hide = true)]
     Runner { session: PathBuf },
     #[command(hide = true)]
@@ -68,7 +72,9 @@ fn run() -> Result<ExitCode> {
         Command::Doctor => return Ok(install::doctor::run()),
         Command::Kernel { connection_file } => process::launch::launch(&connection_file)?,
         Command::Serve { connection_file } => jupyter::serve(&connection_file)?,
-        Command::Renderer { session } => host::serve(Session::at(session))?,
+        Command::Renderer { session, quick } => {
+            host::serve(Session::at(session), if quick { Lane::Quick } else { Lane::Full })?
+        }
         Command::Runner { session } => rust::runner::run(&Session::at(session))?,
         Command::Janitor { session, group } => process::janitor::run(&session, group),
     }

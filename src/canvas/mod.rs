@@ -13,7 +13,6 @@ mod target;
 pub mod texture;
 pub mod uniforms;
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{env, fmt};
 
@@ -21,6 +20,7 @@ use self::framebuffer::target_format;
 use self::program::Program;
 use self::target::Target;
 use self::uniforms::Uniforms;
+use crate::values::by_name::ByName;
 use crate::values::constants::RGBA8;
 use crate::values::draw::{Attribute, Clear};
 use crate::values::error::{OrPanic, Result, bail};
@@ -49,7 +49,7 @@ struct Context {
     clear: Clear,
     program: Option<Program>,
     uniforms: Uniforms,
-    attributes: Arc<BTreeMap<Arc<str>, Attribute>>,
+    attributes: Arc<ByName<Attribute>>,
     time_limit: f32,
     called_depth_func: bool,
     switched_depth_test: bool,

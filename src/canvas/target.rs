@@ -1,6 +1,5 @@
 //! The changing contents of a canvas or a framebuffer, kept as a bounded recording.
 
-use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
 use super::lock;
@@ -11,7 +10,7 @@ use crate::values::error::Result;
 use crate::values::image::{Attachment, Pixels, TargetFormat};
 use crate::values::limits::{RECORDED_BYTES, RECORDED_NESTING, RECORDED_STEPS};
 use crate::values::recording::Recording;
-use crate::values::shared::{Id, Shared};
+use crate::values::shared::{IdSet, Shared};
 
 /// After this many reads of single pixels, the whole picture is fetched for the rest.
 const SINGLE_READS: usize = 8;
@@ -33,7 +32,7 @@ struct Contents {
 /// What the recording keeps alive.
 #[derive(Default)]
 struct Held {
-    ids: HashSet<Id>,
+    ids: IdSet,
     bytes: usize,
     renderings: u32,
 }

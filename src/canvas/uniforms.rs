@@ -7,6 +7,7 @@ use super::input::{Data, Given, Value};
 use super::program::Program;
 use super::target::Target;
 use super::texture::Texture;
+use crate::values::by_name::ByName;
 use crate::values::draw::Uniform;
 use crate::values::error::{Result, bail, counted, suggest};
 use crate::values::glsl_type::{Base, GlslType};
@@ -167,8 +168,8 @@ impl Uniforms {
         program: &Program,
         interface: &Interface,
         target: &Target,
-    ) -> Result<BTreeMap<Arc<str>, Uniform>> {
-        let mut uniforms = BTreeMap::new();
+    ) -> Result<ByName<Uniform>> {
+        let mut uniforms = ByName::default();
         for (name, setting) in
             self.0.get(&Arc::as_ptr(&program.0).addr()).into_iter().flat_map(|settings| &settings.values)
         {

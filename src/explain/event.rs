@@ -1,6 +1,5 @@
 //! One clear or fragment in a pixel's history, and the tests that decide a fragment's fate.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -8,6 +7,7 @@ use super::fragments::Fragment;
 use super::replays::{read_only, samples_after};
 use crate::display::text;
 use crate::link;
+use crate::values::by_name::ByName;
 use crate::values::constants::*;
 use crate::values::draw::{Draw, Range, Step, Uniform};
 use crate::values::error::Result;
@@ -120,18 +120,19 @@ impl Texel {
             )
         };
         let turn = if fragment.is_front == (draw.state.front_face == CCW) { 1.0 } else { -1.0 };
-        let uniforms = [
-            ("turn", floats(&[turn])),
-            ("color", floats(&fragment.color)),
-            ("depth", floats(&[fragment.depth])),
-        ];
+        let mut uniforms = ByName::default();
+        for (name, values) in
+            [("turn", &[turn][..]), ("color", &fragment.color), ("depth", &[fragment.depth])]
+        {
+            uniforms.insert(name.into(), floats(values));
+        }
         let mut state = draw.state.without(&[SCISSOR_TEST, POLYGON_OFFSET_FILL]);
         (state.viewport, state.depth_range) = ([0, 0, 1, 1], [0.0, 1.0]);
         state.switch(CULL_FACE, state.is_on(CULL_FACE) && draw.mode.corners() == 3);
         Ok(Draw {
             program,
             state,
-            uniforms: BTreeMap::from(uniforms.map(|(name, value)| (name.into(), value))),
+            uniforms,
             attributes: Arc::default(),
             mode: TRIANGLES,
             range: Range::Arrays { first: 0, count: 3 },

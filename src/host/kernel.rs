@@ -13,7 +13,7 @@ use crate::link;
 pub use crate::renderer::diagnostic::{Diagnostic, Quote};
 #[cfg(unix)]
 pub use crate::renderer::server::serve;
-pub use crate::session::{BINARY_VARIABLE, SESSION_VARIABLE, Session};
+pub use crate::session::{BINARY_VARIABLE, Lane, SESSION_VARIABLE, Session};
 use crate::values::error::Result;
 pub use crate::values::error::{nearest, suggest};
 pub use crate::values::interface::Variable;
@@ -29,6 +29,10 @@ pub const THIN_SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/th
 
 pub fn fingerprint(value: &impl serde::Serialize) -> String {
     format!("{:.16}", Id::of(value).to_string())
+}
+
+pub fn renderer() -> Result<crate::RendererInfo> {
+    link::ask(Request::Info)
 }
 
 /// The uniforms of one shader, if it compiles.

@@ -1,6 +1,8 @@
 //! The way to the renderer: a thread of this process with the `renderer` feature, else a process of its own.
 
 #[cfg(unix)]
+mod lane;
+#[cfg(unix)]
 mod remote;
 
 use serde::de::DeserializeOwned;

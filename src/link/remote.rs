@@ -1,6 +1,5 @@
 //! Talks to the renderer's process, and starts it whenever it is not there.
 
-use std::collections::HashSet;
 use std::io::{self, Read};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -10,20 +9,23 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use crate::session::{BINARY_VARIABLE, Session};
+use super::lane::lane_for;
+use crate::session::{BINARY_VARIABLE, Lane, Session};
 use crate::values::error::{Error, Result, bail};
 use crate::values::protocol::{Reply, Request, VERSION, read_frame, write_frame};
-use crate::values::shared::{Id, encode};
+use crate::values::shared::{IdSet, encode};
 
 /// The renderer is only a cache, so a request that it died on is simply made again.
 const ATTEMPTS: usize = 4;
 const START_LIMIT: Duration = Duration::from_secs(20);
 
-static SENT: Mutex<Option<HashSet<Id>>> = Mutex::new(None);
+/// For each lane.
+static SENT: [Mutex<Option<IdSet>>; 2] = [const { Mutex::new(None) }; 2];
 
 pub fn exchange(request: Request) -> Result<Vec<u8>> {
     let session = Session::current()?;
-    let mut sent = SENT.lock().unwrap_or_else(PoisonError::into_inner);
+    let lane = lane_for(&request, &session);
+    let mut sent = SENT[lane as usize].lock().unwrap_or_else(PoisonError::into_inner);
     let sent = sent.get_or_insert_default();
     let mut last_failure = String::new();
     for _ in 0..ATTEMPTS {
@@ -31,11 +33,11 @@ pub fn exchange(request: Request) -> Result<Vec<u8>> {
             bail!("interrupted");
         }
         // A connection kept in a static would leak a descriptor for each cell.
-        let mut stream = match UnixStream::connect(session.renderer_socket()) {
+        let mut stream = match UnixStream::connect(session.renderer_socket(lane)) {
             Ok(stream) => stream,
             Err(_) => {
                 sent.clear();
-                start(&session)?
+                start(&session, lane)?
             }
         };
         match round_trip(&mut stream, &encode(&request, sent)) {
@@ -85,11 +87,13 @@ fn binary() -> Result<PathBuf> {
     }
 }
 
-fn start(session: &Session) -> Result<UnixStream> {
-    let binary = binary()?;
+fn start(session: &Session, lane: Lane) -> Result<UnixStream> {
+    let (binary, is_quick) = (binary()?, lane == Lane::Quick);
     let mut child = Command::new(&binary)
         .arg("renderer")
         .arg(session.folder())
+        .args(is_quick.then_some("--quick"))
+        .envs(is_quick.then_some(("GALLIVM_PERF", "nopt")))
         // With this variable evcxr would take the child for a second runner of cells.
         .env_remove("EVCXR_IS_RUNTIME")
         .process_group(0)
@@ -107,7 +111,7 @@ fn start(session: &Session) -> Result<UnixStream> {
     });
     let (started, mut keeper) = (Instant::now(), Some(keeper));
     while started.elapsed() < START_LIMIT {
-        if let Ok(stream) = UnixStream::connect(session.renderer_socket()) {
+        if let Ok(stream) = UnixStream::connect(session.renderer_socket(lane)) {
             return Ok(stream);
         }
         // A clean exit means that another renderer won the race, and will soon listen.

@@ -3,12 +3,13 @@
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::PathBuf;
 use std::sync::mpsc::RecvTimeoutError;
 use std::thread;
 use std::time::Duration;
 
 use super::{activity, worker};
-use crate::session::Session;
+use crate::session::{Lane, Session};
 use crate::values::error::Error;
 use crate::values::protocol::{Reply, Request, VERSION, read_frame, write_frame};
 use crate::values::shared::{Store, decode, to_bytes};
@@ -19,6 +20,7 @@ const STORE_SLACK_BYTES: usize = 4 << 20;
 
 struct Server {
     session: Session,
+    socket: PathBuf,
     lock: File,
     store: Store,
     received_bytes: usize,
@@ -26,20 +28,22 @@ struct Server {
 }
 
 /// Serves until stdin closes, which is when the process that started us ends.
-pub fn serve(session: Session) -> io::Result<()> {
-    let lock = File::create(session.folder().join("renderer.lock"))?;
+pub fn serve(session: Session, lane: Lane) -> io::Result<()> {
+    let socket = session.renderer_socket(lane);
+    let lock = File::create(socket.with_extension("lock"))?;
     if lock.try_lock().is_err() {
         return Ok(());
     }
-    fs::remove_file(session.renderer_socket()).ok();
-    let listener = UnixListener::bind(session.renderer_socket())?;
+    fs::remove_file(&socket).ok();
+    let listener = UnixListener::bind(&socket)?;
     let own_folder = Session::of_kernel().is_none().then(|| session.folder().to_owned());
     thread::spawn(move || {
         io::copy(&mut io::stdin(), &mut io::sink()).ok();
         own_folder.map(fs::remove_dir_all);
         exit_now();
     });
-    let mut server = Server { session, lock, store: Store::new(), received_bytes: 0, largest_request: 0 };
+    let mut server =
+        Server { session, socket, lock, store: Store::default(), received_bytes: 0, largest_request: 0 };
     for stream in listener.incoming() {
         // A client that has gone away is no reason to stop.
         server.handle(&mut stream?).ok();
@@ -65,7 +69,7 @@ impl Server {
             return Ok(());
         }
         if self.received_bytes > 2 * self.largest_request + STORE_SLACK_BYTES {
-            (self.store, self.received_bytes, self.largest_request) = (Store::new(), 0, 0);
+            (self.store, self.received_bytes, self.largest_request) = (Store::default(), 0, 0);
         }
         self.received_bytes += message.len();
         self.largest_request = self.largest_request.max(message.len());
@@ -74,7 +78,7 @@ impl Server {
             Some(Ok(reply)) => reply,
             Some(Err(reason)) => {
                 // Make way first, so that the client's next request starts a new renderer.
-                fs::remove_file(self.session.renderer_socket()).and_then(|()| self.lock.unlock()).ok();
+                fs::remove_file(&self.socket).and_then(|()| self.lock.unlock()).ok();
                 write_frame(stream, &to_bytes(&Reply::Failed(reason))).ok();
                 exit_now()
             }

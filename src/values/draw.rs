@@ -1,10 +1,10 @@
 //! A clear or a draw, with everything that it needs.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::by_name::ByName;
 use super::constants::*;
 use super::glsl_type::{Base, GlslType};
 use super::image::{Attachment, Pixels, Sampler, TargetFormat};
@@ -141,8 +141,8 @@ impl Range {
 pub struct Draw {
     pub program: Shared<Linked>,
     pub state: State,
-    pub uniforms: BTreeMap<Arc<str>, Uniform>,
-    pub attributes: Arc<BTreeMap<Arc<str>, Attribute>>,
+    pub uniforms: ByName<Uniform>,
+    pub attributes: Arc<ByName<Attribute>>,
     pub mode: Mode,
     pub range: Range,
     pub instances: u32,

@@ -1,5 +1,6 @@
 //! A drawing as plain data. Nothing here touches GL, a socket or a notebook.
 
+pub mod by_name;
 pub mod constants;
 pub mod draw;
 pub mod error;

@@ -7,13 +7,14 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::{fmt, mem};
 
+use foldhash::fast::FixedState;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// A hash of content. Each cell has its own statics, so a counter would repeat itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Id([u8; 16]);
+pub struct Id(#[serde(with = "postcard::fixint::le")] u128);
 
 impl Id {
     pub fn of(value: &impl Serialize) -> Id {
@@ -21,18 +22,18 @@ impl Id {
     }
 
     pub fn of_bytes(bytes: &[u8]) -> Id {
-        Id(xxh3_128(bytes).to_le_bytes())
+        Id(xxh3_128(bytes))
     }
 
     /// The id of a chain that goes on with `next`.
     pub fn then(self, next: Id) -> Id {
-        Id::of_bytes([self.0, next.0].as_flattened())
+        Id::of_bytes([self.0.to_le_bytes(), next.0.to_le_bytes()].as_flattened())
     }
 }
 
 impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:032x}", u128::from_le_bytes(self.0))
+        write!(f, "{:032x}", self.0)
     }
 }
 
@@ -81,12 +82,13 @@ impl<T> Deref for Shared<T> {
     }
 }
 
+pub type IdSet = HashSet<Id, FixedState>;
 /// The values that a reader has been sent.
-pub type Store = HashMap<Id, Arc<dyn Any + Send + Sync>>;
+pub type Store = HashMap<Id, Arc<dyn Any + Send + Sync>, FixedState>;
 
 // serde passes no context, so `encode` and `decode` lend theirs through these.
 thread_local! {
-    static SENT: RefCell<Option<HashSet<Id>>> = const { RefCell::new(None) };
+    static SENT: RefCell<Option<IdSet>> = const { RefCell::new(None) };
     static RECEIVED: RefCell<Store> = RefCell::default();
 }
 
@@ -96,7 +98,7 @@ pub fn to_bytes(value: &impl Serialize) -> Vec<u8> {
 }
 
 /// Serialises with the content of each shared value that is not yet in `sent`, and adds it there.
-pub fn encode(value: &impl Serialize, sent: &mut HashSet<Id>) -> Vec<u8> {
+pub fn encode(value: &impl Serialize, sent: &mut IdSet) -> Vec<u8> {
     SENT.set(Some(mem::take(sent)));
     let bytes = to_bytes(value);
     *sent = SENT.take().unwrap_or_default();

@@ -1,5 +1,7 @@
 import pytest
+from PIL import Image
 
+from tests.browser.random_scenes import Scene
 from tests.kernels import LIBRARY, decode, pixel
 from tests.scenes import BLUE, HELPERS, RED
 
@@ -28,6 +30,16 @@ def test_output_arrives_while_the_cell_still_runs(kernel, folder):
         pass
     (folder / "seen").touch()
     assert kernel.finish(request).reply["status"] == "ok"
+
+
+def test_the_quick_renderer_draws_the_same_pixels_as_the_full_one(kernel, folder):
+    for seed in range(24):
+        body = f"vec4 p = gl_FragCoord.xyyx * {seed + 1}.1; color = vec4(fract(sin(p * 0.37 + p.y * p.x) * pow(p, vec4(1.3)) / sqrt(p + 2.0)).rgb, 1);"
+        scene = "\n".join(Scene(seed).rust) if seed % 2 else f'let gl = shade(&canvas(64, 64), "", "{body}");'
+        shown = kernel.run(f'{{ {scene} gl.save("full.png"); gl.show(); }};').picture
+        assert shown.tobytes() == Image.open(folder / "full.png").tobytes(), seed
+    is_llvmpipe = "llvmpipe" in kernel.run("canvas(1, 1).renderer().name").text
+    assert len(kernel.helpers("renderer")) == 1 + is_llvmpipe
 
 
 def test_a_new_number_can_be_the_cells_value(kernel):

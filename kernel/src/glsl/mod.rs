@@ -13,9 +13,8 @@ mod playback;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::thread;
 
-use shaderbook::host::{self, Session, ShaderText, Stage};
+use shaderbook::host::Session;
 
 pub use self::header::is_glsl;
 use self::header::{Cell, Kind};
@@ -34,9 +33,7 @@ pub struct GlslCells {
 }
 
 impl GlslCells {
-    pub fn start(session: Session, frontend: Arc<dyn Frontend>) -> GlslCells {
-        // The renderer starts now, while Jupyter is still connecting. Any fault is reported at the first draw.
-        thread::spawn(|| host::compile(&ShaderText::new(Stage::Vertex, "void main() {}")).ok());
+    pub fn new(session: Session, frontend: Arc<dyn Frontend>) -> GlslCells {
         GlslCells { session, frontend, named: Named::new(), player: Player::default(), new_names: Vec::new() }
     }
 

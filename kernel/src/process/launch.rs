@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::process::CommandExt;
-use std::path::{Path, absolute};
+use std::path::{Path, PathBuf, absolute};
 use std::process::Command;
 use std::{env, fs};
 
@@ -15,6 +15,10 @@ use super::toolchain::Toolchain;
 
 /// Variables that the kernel changes for evcxr's sake. The user's own values are kept under a prefix.
 const BORROWED: [&str; 2] = ["PATH", "RUST_SRC_PATH"];
+
+/// In the session's folder. They are filled later, so that looking for Rust does not hold up the start.
+const RUST_BIN: &str = "rust-bin";
+const RUST_SOURCE: &str = "rust-src";
 
 fn kept_name(variable: &str) -> String {
     format!("SHADERBOOK_USER_{variable}")
@@ -42,33 +46,38 @@ pub fn launch(connection_file: &Path) -> Result<()> {
     fs::create_dir(&tools)?;
     symlink(&program, tools.join(BUILDER_NAME))?;
 
-    // Without Rust, GLSL cells still run, and a Rust cell says what to install.
-    let toolchain = Toolchain::find().ok();
-    let rust = toolchain.as_ref().map(Toolchain::bin);
-    // Where the source has its manifest, rust-analyzer downloads its dependencies, or offline misreads it.
-    let bare_source = folder.path().join("rust-src");
-    if let Some(source) = toolchain.and_then(|toolchain| toolchain.source().ok()) {
-        fs::create_dir(&bare_source)?;
-        ["core", "alloc", "std"]
-            .into_iter()
-            .try_for_each(|name| symlink(absolute(source.join(name))?, bare_source.join(name)))?;
-    }
     let user_path = env::var_os("PATH").unwrap_or_default();
-    let path: OsString =
-        env::join_paths([tools].into_iter().chain(rust).chain(env::split_paths(&user_path)))?;
+    let path: OsString = env::join_paths(
+        [tools, folder.path().join(RUST_BIN)].into_iter().chain(env::split_paths(&user_path)),
+    )?;
     let error = Command::new(&program)
         .arg("serve")
         .arg(connection_file)
         .envs(BORROWED.into_iter().filter_map(|variable| Some((kept_name(variable), env::var_os(variable)?))))
         .env("PATH", path)
-        .env("RUST_SRC_PATH", bare_source)
+        .env("RUST_SRC_PATH", folder.path().join(RUST_SOURCE))
         .env(SESSION_VARIABLE, folder.path())
         .env(BINARY_VARIABLE, &program)
-        .env("EVCXR_TMPDIR", folder.path().join("evcxr"))
+        .env("EVCXR_TMPDIR", evcxr_folder(&Session::at(folder.path().into())))
         // Settings for the stock kernel, such as another linker, do not suit this one.
         .env("EVCXR_CONFIG_DIR", folder.path())
         // Jupyter may have been started from a Rust cell.
         .env_remove("EVCXR_IS_RUNTIME")
         .exec();
     Err(error).context("cannot start the kernel")
+}
+
+pub fn evcxr_folder(session: &Session) -> PathBuf {
+    session.folder().join("evcxr")
+}
+
+/// Puts the toolchain where the environment says that it is.
+pub fn link_toolchain(session: &Session, toolchain: &Toolchain) -> Result<()> {
+    let (source, linked) = (absolute(toolchain.source()?)?, session.folder().join(RUST_SOURCE));
+    symlink(toolchain.bin(), session.folder().join(RUST_BIN))?;
+    fs::create_dir(&linked)?;
+    // Where the source has its manifest, rust-analyzer downloads its dependencies, or offline misreads it.
+    Ok(["core", "alloc", "std"]
+        .into_iter()
+        .try_for_each(|name| symlink(source.join(name), linked.join(name)))?)
 }

@@ -3,6 +3,7 @@
 pub mod interrupt;
 pub mod janitor;
 pub mod launch;
+pub mod renderers;
 pub mod toolchain;
 
 /// evcxr runs its builds through a program of this name if PATH has one, which is how ours gets them.

@@ -1,6 +1,6 @@
 //! Finds Rust, even where Jupyter's PATH lacks it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
@@ -68,12 +68,25 @@ impl Toolchain {
         self.ask(&["--print", "target-libdir"]).map(PathBuf::from)
     }
 
+    /// Flags that have rustc call its own linker, which saves starting the C compiler and two more programs on the way.
+    /// `standard` is [`Toolchain::library_folder`]. `None` where the toolchain or the system lacks a part.
+    pub fn direct_link_flags(standard: &Path) -> Option<Vec<String>> {
+        let linker = Some(standard.with_file_name("bin/rust-lld"))
+            .filter(|linker| cfg!(target_os = "linux") && linker.exists())?;
+        let mut flags = vec![format!("-Clinker={}", linker.display()), "-Clinker-flavor=ld.lld".into()];
+        for library in ["libc.so", "libgcc_s.so"] {
+            let file =
+                PathBuf::from(output_of(Command::new("cc").arg(format!("-print-file-name={library}")))?);
+            flags.push(format!("-Lnative={}", file.parent().filter(|_| file.is_absolute())?.display()));
+        }
+        Some(flags)
+    }
+
     /// evcxr reads the standard library's source to find the types of variables.
     pub fn source(&self) -> Result<PathBuf> {
-        let folders = [
-            env::var_os("RUST_SRC_PATH").map(PathBuf::from),
-            Some(self.sysroot.join("lib/rustlib/src/rust/library")),
-        ];
+        // Under the kernel, the user's own setting is kept under another name.
+        let named = env::var_os("SHADERBOOK_USER_RUST_SRC_PATH").or(env::var_os("RUST_SRC_PATH"));
+        let folders = [named.map(PathBuf::from), Some(self.sysroot.join("lib/rustlib/src/rust/library"))];
         folders.into_iter().flatten().find(|folder| folder.join("core").exists()).context(
             "Rust cells need the standard library's source: run `rustup component add rust-src`, \
              or install your system's rust-src package and name its `library` folder in RUST_SRC_PATH",

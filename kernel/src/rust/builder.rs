@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use shaderbook::host::Session;
 
-use super::{dependencies, generated};
+use super::{dependencies, generated, standby};
 use crate::install::library;
 use crate::process::toolchain::Toolchain;
 
@@ -20,6 +20,8 @@ const SOURCE: &str = "src/lib.rs";
 pub struct Settings {
     pub sysroot: PathBuf,
     pub library: PathBuf,
+    /// For a cell with no crates of its own, which could bring C libraries that only the C compiler finds.
+    pub direct_link: Vec<String>,
 }
 
 impl Settings {
@@ -84,14 +86,21 @@ fn compile(
         .args((level == 0).then_some("-Ccodegen-units=1"))
         .arg(format!("--extern=shaderbook={}", library::shared_object(&settings.library).display()))
         .arg(format!("-Ldependency={}", settings.library.display()))
-        .args(own_crates);
+        .args(if own_crates.is_empty() { &settings.direct_link } else { &own_crates });
     if !links {
         return Ok(rustc.arg("--emit=metadata=cell.rmeta").output()?);
     }
     rustc.arg("-o").arg(&cell);
     let source = fs::read_to_string(SOURCE)?;
-    let mut build =
-        |kept: &[&str]| fs::write(SOURCE, generated::amended(&source, kept)).and_then(|()| rustc.output());
+    // The rustc that stands by lacks the variables that `:build_env` sets.
+    let may_use_standby = own_crates.is_empty() && !source.contains("env!");
+    let mut build = |kept: &[&str]| {
+        fs::write(SOURCE, generated::amended(&source, kept))?;
+        may_use_standby
+            .then(|| standby::run(session, &rustc).ok())
+            .flatten()
+            .map_or_else(|| rustc.output(), Ok)
+    };
     let redeclared = generated::redeclared(&source);
     let mut output = build(&redeclared)?;
     // An old value that the cell has moved cannot be kept.

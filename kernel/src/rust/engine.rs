@@ -1,7 +1,7 @@
 //! Drives evcxr.
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
@@ -11,12 +11,13 @@ use shaderbook::host::{Bundle, Session};
 
 use super::builder::Settings;
 use super::relay::{Relay, Report};
+use super::standby::Standby;
 use super::{commands, errors, generated};
 use crate::frontend::{Completions, Data, Failure, Frontend, Outcome, Stream, data_of, inspected_word};
 use crate::install::library;
 use crate::process::BUILDER_NAME;
 use crate::process::interrupt::Interrupts;
-use crate::process::launch::with_user_environment;
+use crate::process::launch::{self, with_user_environment};
 use crate::process::toolchain::{Toolchain, own_folder};
 
 const LIBRARY_PATH: &str =
@@ -27,6 +28,8 @@ const WARM_UP: &str = "let gl = canvas(1, 1); let red = gl.program(\"\", \"\"); 
 pub struct Engine {
     context: CommandContext,
     relay: Arc<Relay>,
+    session: Session,
+    rustc: PathBuf,
     /// The `:dep` line for the library.
     dependency: String,
 }
@@ -44,17 +47,24 @@ fn runner(session: &Session, libraries: [&Path; 2]) -> Result<Command> {
 impl Engine {
     pub fn start(session: &Session, relay: Arc<Relay>, report: &dyn Fn(&str)) -> Result<Engine> {
         let (toolchain, home) = (Toolchain::find()?, own_folder()?);
-        toolchain.source()?;
+        launch::link_toolchain(session, &toolchain)?;
         let (library, standard) =
             (library::find_or_build(&toolchain, &home, report)?, toolchain.library_folder()?);
         let runner = runner(session, [&library, &standard])?;
-        Settings { sysroot: toolchain.sysroot, library }.save(session)?;
+        let direct_link = Toolchain::direct_link_flags(&standard).unwrap_or_default();
+        Settings { sysroot: toolchain.sysroot.clone(), library, direct_link }.save(session)?;
         let (mut context, _) = EvalContext::with_subprocess_command(runner)
             .map_err(|error| anyhow!("evcxr did not start: {error}"))?;
         context.set_opt_level("0")?;
         let outline = toml::Value::from(library::outline(&home).to_string_lossy().as_ref());
         let dependency = format!(":dep shaderbook = {{ path = {outline} }}");
-        let mut engine = Engine { context: CommandContext::with_eval_context(context), relay, dependency };
+        let mut engine = Engine {
+            context: CommandContext::with_eval_context(context),
+            relay,
+            session: session.clone(),
+            rustc: toolchain.rustc(),
+            dependency,
+        };
         engine.add_library().map_err(|failure| anyhow!("the library did not load: {}", failure.report))?;
         engine.inspect(WARM_UP, WARM_UP.len());
         Ok(engine)
@@ -87,6 +97,7 @@ impl Engine {
             }
         })));
         self.relay.begin_cell(false);
+        let standby = Standby::start(&self.session, &self.rustc, &launch::evcxr_folder(&self.session));
         let relay = &self.relay;
         let result = self.context.execute_with_callbacks(
             code,
@@ -99,6 +110,7 @@ impl Engine {
                 },
             },
         );
+        drop(standby);
         let report = self.relay.end_cell();
         interrupts.set_last_resort(None);
         interrupts.lower();

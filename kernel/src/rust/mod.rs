@@ -10,6 +10,7 @@ mod output;
 mod pipes;
 mod relay;
 pub mod runner;
+mod standby;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use nix::fcntl::OFlag;
 use nix::sys::stat::Mode;
+use nix::unistd::mkfifo;
 use shaderbook::host::Session;
 
 #[derive(Clone, Copy, Debug)]
@@ -15,15 +16,24 @@ pub enum Pipe {
     Stderr,
     /// Carries evcxr's own markers back to the runner, which passes them on to evcxr.
     Markers,
+    /// To and from the rustc that stands by.
+    Arguments,
+    Status,
 }
 
 impl Pipe {
-    fn path(self, session: &Session) -> PathBuf {
+    pub fn path(self, session: &Session) -> PathBuf {
         session.folder().join(format!("{self:?}.pipe"))
     }
 
-    pub fn create(self, session: &Session) -> io::Result<()> {
-        Ok(nix::unistd::mkfifo(&self.path(session), Mode::S_IRUSR | Mode::S_IWUSR)?)
+    pub fn create_all(session: &Session) -> io::Result<()> {
+        let all = [Pipe::Stdout, Pipe::Stderr, Pipe::Markers, Pipe::Arguments, Pipe::Status];
+        Ok(all.iter().try_for_each(|pipe| mkfifo(&pipe.path(session), Mode::S_IRUSR | Mode::S_IWUSR))?)
+    }
+
+    /// For writing. An error if nobody is reading.
+    pub fn open_if_read(self, session: &Session) -> io::Result<File> {
+        OpenOptions::new().write(true).custom_flags(OFlag::O_NONBLOCK.bits()).open(self.path(session))
     }
 
     /// Opened both ways, a pipe neither waits for its other end nor ends with it.

@@ -50,7 +50,7 @@ pub struct Relay {
 
 impl Relay {
     pub fn start(session: &Session, frontend: Arc<dyn Frontend>) -> Result<Arc<Relay>> {
-        [Pipe::Stdout, Pipe::Stderr, Pipe::Markers].into_iter().try_for_each(|pipe| pipe.create(session))?;
+        Pipe::create_all(session)?;
         let (stdout, stderr) =
             (Pipe::Stdout.open_nonblocking(session)?, Pipe::Stderr.open_nonblocking(session)?);
         let watched = [stdout.try_clone()?, stderr.try_clone()?];
@@ -159,7 +159,7 @@ impl Relay {
                 }
                 if !self.is_abandoned.load(SeqCst) {
                     Pipe::Markers
-                        .open_nonblocking(&self.session)
+                        .open_if_read(&self.session)
                         .and_then(|mut pipe| pipe.write_all((line + "\n").as_bytes()))
                         .ok();
                 }

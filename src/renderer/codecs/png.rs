@@ -11,7 +11,7 @@ use crate::values::error::{Error, Result};
 const LEVEL: u32 = 2;
 /// Below this, a thread costs more than it gains.
 const STRIPE_BYTES: usize = 256 << 10;
-const FILTER_UP: u8 = 2;
+const FILTER_PAETH: u8 = 4;
 
 /// Premultiplied RGBA, bottom row first.
 pub struct Picture {
@@ -36,11 +36,14 @@ impl Picture {
         if alpha {
             out.as_chunks_mut().0.iter_mut().zip(pixels).for_each(|(out, pixel)| *out = straight(*pixel));
         } else {
-            out.as_chunks_mut()
-                .0
-                .iter_mut()
-                .zip(pixels)
-                .for_each(|(out, [red, green, blue, _])| *out = [*red, *green, *blue]);
+            // Four pixels at a time, as two words in and a word and a half out.
+            let ((outs, last_outs), (fours, last)) = (out.as_chunks_mut::<12>(), pixels.as_chunks::<4>());
+            for (out, four) in outs.iter_mut().zip(fours) {
+                let [a, b, c, d] = four.map(|pixel| u64::from(u32::from_le_bytes(pixel) & 0xff_ffff));
+                out[..8].copy_from_slice(&(a | b << 24 | c << 48).to_le_bytes());
+                out[8..].copy_from_slice(&((c >> 16 | d << 8) as u32).to_le_bytes());
+            }
+            last_outs.chunks_mut(3).zip(last).for_each(|(out, pixel)| out.copy_from_slice(&pixel[..3]));
         }
     }
 }
@@ -56,18 +59,32 @@ fn straight(pixel: [u8; 4]) -> [u8; 4] {
     }
 }
 
+/// The neighbour nearest to left + up − corner, worked out in bytes so that it vectorises.
+fn paeth(left: u8, up: u8, corner: u8) -> u8 {
+    let (to_left, to_up) = (up.abs_diff(corner), left.abs_diff(corner));
+    let to_corner = if (left < corner) == (up < corner) { u8::MAX } else { to_left.abs_diff(to_up) };
+    let (nearer, distance) = if to_left <= to_up { (left, to_left) } else { (up, to_up) };
+    if distance <= to_corner { nearer } else { corner }
+}
+
 /// Deflates some rows into a piece that can be joined to its neighbours, and gives their checksum and length.
 fn stripe(picture: &Picture, rows: std::ops::Range<usize>, alpha: bool) -> Result<(Vec<u8>, u32, usize)> {
-    let row_bytes = picture.width as usize * if alpha { 4 } else { 3 };
-    let (mut above, mut row) = (vec![0; row_bytes], vec![0; row_bytes]);
+    let pixel_bytes = if alpha { 4 } else { 3 };
+    let row_bytes = picture.width as usize * pixel_bytes;
+    // Each starts with a pixel of zeros, which stands to the left of the first.
+    let (mut above, mut row) = (vec![0; pixel_bytes + row_bytes], vec![0; pixel_bytes + row_bytes]);
     if rows.start > 0 {
-        picture.file_row(rows.start - 1, alpha, &mut above);
+        picture.file_row(rows.start - 1, alpha, &mut above[pixel_bytes..]);
     }
     let mut filtered = Vec::with_capacity(rows.len() * (row_bytes + 1));
     for number in rows.clone() {
-        picture.file_row(number, alpha, &mut row);
-        filtered.push(FILTER_UP);
-        filtered.extend(row.iter().zip(&above).map(|(byte, above)| byte.wrapping_sub(*above)));
+        picture.file_row(number, alpha, &mut row[pixel_bytes..]);
+        filtered.push(FILTER_PAETH);
+        let neighbours = row.iter().zip(&above[pixel_bytes..]).zip(&above);
+        let predicted = neighbours.map(|((left, up), corner)| paeth(*left, *up, *corner));
+        filtered.extend(
+            row[pixel_bytes..].iter().zip(predicted).map(|(byte, predicted)| byte.wrapping_sub(predicted)),
+        );
         std::mem::swap(&mut row, &mut above);
     }
     let flush = if rows.end == picture.height as usize { FlushCompress::Finish } else { FlushCompress::Sync };

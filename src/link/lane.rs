@@ -1,0 +1,35 @@
+//! Chooses between a session's two renderers.
+//!
+//! On llvmpipe most of a shader edit goes on optimising machine code, which a small picture never repays.
+//! The driver takes that setting once for a process, so our kernel keeps a second renderer that skips it.
+
+use crate::session::{Lane, Session};
+use crate::values::protocol::Request;
+use crate::values::recording::Recording;
+
+/// Without loops, both the cost and the gain of optimising grow with a shader's length. They meet near this many runs.
+const BREAK_EVEN: f64 = 2.5e6;
+
+fn is_light(recording: &Recording) -> bool {
+    let mut runs = 0.0;
+    recording.with_sources().iter().all(|pass| {
+        pass.draws().all(|(.., draw)| {
+            let (vertices, samples) = (
+                draw.range.count() as f64 * f64::from(draw.instances),
+                if pass.format.antialias { 4.0 } else { 1.0 },
+            );
+            // How often the primitives overlap is not known, so this is a guess.
+            runs += pass.format.area() as f64 * samples * (vertices / 6.0).sqrt().max(1.0);
+            runs < BREAK_EVEN && !draw.program.interface.has_loops
+        })
+    })
+}
+
+pub fn lane_for(request: &Request, session: &Session) -> Lane {
+    let suits = match request {
+        Request::Compile(_) | Request::Link(..) => true,
+        Request::Show(recording) => is_light(recording),
+        _ => false,
+    };
+    if suits && session.quick_lane_flag().exists() { Lane::Quick } else { Lane::Full }
+}
