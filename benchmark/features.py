@@ -22,7 +22,10 @@ fn scene(pixels: usize, draws: usize, t: f64) -> Canvas {{
 FEATURES = {
     "show, by pixels": (160_000, "scene(n, 1, t).show();"),
     "`pixel` calls": (10_000, "let gl = scene(160_000, 1, t); for i in 0..n { gl.pixel(i % 400, i / 400); }"),
-    "draw, then `pixel`": (100, "let gl = scene(64, 1, t); for _ in 0..n { gl.draw_arrays(POINTS, 0, 1); gl.pixel(0, 0); }"),
+    "draw, then `pixel`": (
+        100,
+        "let gl = scene(64, 1, t); for _ in 0..n { gl.draw_arrays(POINTS, 0, 1); gl.pixel(0, 0); }",
+    ),
     "texture, by texels": (250_000, "sampled(texture(n / 500, 500, vec![(t * 1e3) as u32 as u8; n * 4]), t).show();"),
     "`save` and `load_texture`, by pixels": (160_000, 'scene(n, 1, t).save("a.png"); load_texture("a.png");'),
     "`sweep`, by tiles": (8, "sweep(0..n, |i| scene(40_000, 1, t + i as f64 / 99.0)).show();"),
@@ -32,7 +35,10 @@ FEATURES = {
     "`probe`, by draws": (4, 'scene(160_000, n, t).probe(9, 9, &format!("p * {t}")).show();'),
     "`probe_image`, by pixels": (160_000, 'scene(n, 1, t).probe_image("p").show();'),
     "`vertices`, by vertices": (300, "let gl = scene(64, 1, t); gl.draw_arrays(POINTS, 0, n); gl.vertices().show();"),
-    "a note, by pixels": (160_000, "let gl = scene(n, 1, t); hide_next(&gl); gl.draw_arrays(TRIANGLES, 0, 3); gl.show();"),
+    "a note, by pixels": (
+        160_000,
+        "let gl = scene(n, 1, t); hide_next(&gl); gl.draw_arrays(TRIANGLES, 0, 3); gl.show();",
+    ),
     "`depth_image`, by pixels": (160_000, "scene(n, 1, t).depth_image().show();"),
     "`wireframe`, by pixels": (160_000, "scene(n, 1, t).wireframe().show();"),
     "`check`, by pixels": (160_000, "check(scene(n, 1, t), scene(n, 1, t + 0.5)).show();"),

@@ -15,7 +15,9 @@ from tests.kernels import ROOT, Kernel
 
 def report(work: str, peer: str, target: float, times: list[tuple[float, float]], remark: str = "") -> None:
     ours, theirs = (median(side) * 1000 for side in zip(*times, strict=True))
-    print(f"| {work} | {ours:.1f} ms | {peer}, {theirs:.1f} ms | {ours / theirs:.2f}×{remark} | {target}× |", flush=True)
+    print(
+        f"| {work} | {ours:.1f} ms | {peer}, {theirs:.1f} ms | {ours / theirs:.2f}×{remark} | {target}× |", flush=True
+    )
 
 
 @contextmanager
@@ -26,7 +28,9 @@ def with_moderngl() -> Iterator[tuple[Kernel, Kernel]]:
         yield ours, theirs
 
 
-def in_turn(kernels: tuple[Kernel, Kernel], runs: int, pair: Callable[[], tuple[str, str]]) -> list[tuple[float, float]]:
+def in_turn(
+    kernels: tuple[Kernel, Kernel], runs: int, pair: Callable[[], tuple[str, str]]
+) -> list[tuple[float, float]]:
     """The first run of each is not counted."""
     times = []
     for _ in range(runs + 1):
@@ -57,13 +61,27 @@ def glsl() -> None:
         report("edit a smooth shader; 1920×1080", "moderngl", 0.33, in_turn(kernels, 15, full_screen), size)
 
 
+def compare_draws(
+    work: str, target: float, kernels: tuple[Kernel, Kernel], pair: Callable[[], tuple[str, str]]
+) -> None:
+    """The whole cell, and then ours by its own clock, which leaves out compiling the Rust."""
+    report(work, "moderngl", target, in_turn(kernels, 9, pair))
+    times = []
+    for ours, theirs in (pair() for _ in range(9)):
+        timed = (
+            f'let clock = std::time::Instant::now();\n{ours}.show();\nprint!("{{}}", clock.elapsed().as_secs_f64());'
+        )
+        times.append((float(kernels[0].run(timed).stream()), kernels[1].run(theirs).seconds))
+    report("the same, without the Rust compile", "moderngl", target, times)
+
+
 def heavy() -> None:
     with with_moderngl() as kernels:
         report("120 frames of 512×512 to an animated PNG", "moderngl", 0.5, in_turn(kernels, 3, cells.animation))
-        report("10,000 small draws", "moderngl", 0.5, in_turn(kernels, 9, cells.small_draws))
+        compare_draws("10,000 small draws", 0.5, kernels, cells.small_draws)
         for kernel, cell in zip(kernels, cells.MESH, strict=True):
             kernel.run(cell)
-        report("one draw of a million triangles", "moderngl", 1.1, in_turn(kernels, 9, cells.million_triangles))
+        compare_draws("one draw of a million triangles", 1.1, kernels, cells.million_triangles)
 
 
 def launch(name: str, *code: str) -> float:
@@ -95,7 +113,12 @@ def first_shader() -> None:
 def lessons() -> None:
     def nbconvert(name: str) -> float:
         with tempfile.TemporaryDirectory() as folder:
-            options = ["--to=notebook", "--execute", f"--ExecutePreprocessor.kernel_name={name}", f"--output-dir={folder}"]
+            options = [
+                "--to=notebook",
+                "--execute",
+                f"--ExecutePreprocessor.kernel_name={name}",
+                f"--output-dir={folder}",
+            ]
             started = time.perf_counter()
             four = map(str, sorted(ROOT.glob("notebooks/0[1-4]-*.ipynb")))
             subprocess.run([sys.executable, "-m", "nbconvert", *options, *four], check=True, capture_output=True)

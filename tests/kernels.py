@@ -72,7 +72,9 @@ class Result:
 
 class Kernel:
     def __init__(self, name: str = "shaderbook", prefix: Path | None = None, **launch: Any) -> None:
-        specs = KernelSpecManager(kernel_dirs=[str(prefix / "share/jupyter/kernels")]) if prefix else KernelSpecManager()
+        specs = (
+            KernelSpecManager(kernel_dirs=[str(prefix / "share/jupyter/kernels")]) if prefix else KernelSpecManager()
+        )
         self.manager = KernelManager(kernel_name=name, kernel_spec_manager=specs)
         self.prepare()
         # The peers log their every build.

@@ -76,6 +76,16 @@ impl Framebuffer {
         })
     }
 
+    /// In pixels.
+    pub fn width(&self) -> i32 {
+        self.target.format().width as i32
+    }
+
+    /// In pixels.
+    pub fn height(&self) -> i32 {
+        self.target.format().height as i32
+    }
+
     /// Its first colour buffer. A draw that samples it sees what it holds at the time of that draw.
     #[track_caller]
     pub fn texture(&self) -> Texture {

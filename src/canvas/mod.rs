@@ -118,6 +118,11 @@ impl Canvas {
         self.context().own.format().width as i32
     }
 
+    /// Width over height, for a camera. Dividing the two yourself would drop the fraction.
+    pub fn aspect(&self) -> f32 {
+        self.width() as f32 / self.height() as f32
+    }
+
     /// The canvas's own height in pixels, whatever is bound.
     pub fn height(&self) -> i32 {
         self.context().own.format().height as i32

@@ -99,21 +99,19 @@ fn fitted(variable: &Variable, first: usize, Given { numbers, shape }: &Given) -
     let fills_elements = count > 0
         && count.is_multiple_of(ty.components())
         && count / ty.components() <= variable.elements() - first;
-    if ty.sampler.is_some()
-        || !fills_elements
-        || shape.is_some_and(|shape| (shape.columns, shape.rows) != (ty.columns, ty.rows))
-    {
+    if ty.sampler.is_some() {
+        bail!(
+            "uniform `{name}` is a {ty}, but was given a number: there are no texture units, so give it the texture itself"
+        );
+    }
+    if !fills_elements || shape.is_some_and(|shape| (shape.columns, shape.rows) != (ty.columns, ty.rows)) {
         let given = match *shape {
             Some(shape) if count == shape.components() => format!("a {shape}"),
             Some(shape) => format!("a {shape}[{}]", count / shape.components()),
             None if (1..=4).contains(&count) => format!("a {}", GlslType::numeric(ty.base, 1, count as u8)),
             None => counted(count, "number"),
         };
-        let wanted = if ty.sampler.is_some() {
-            "the texture itself".into()
-        } else {
-            counted(variable.components() - first * ty.components(), "number")
-        };
+        let wanted = counted(variable.components() - first * ty.components(), "number");
         bail!("uniform `{name}` is a {}, but was given {given}: give it {wanted}", variable.type_name());
     }
     let convert = |value: f64| match ty.base {

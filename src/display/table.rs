@@ -37,7 +37,9 @@ impl Table {
     }
 
     pub fn html(&self) -> String {
-        let cell = |tag: &str, inner: String| format!(r#"<{tag} style="text-align:left">{inner}</{tag}>"#);
+        let cell = |tag: &str, inner: String| {
+            format!(r#"<{tag} style="text-align:left;white-space:nowrap">{inner}</{tag}>"#)
+        };
         let mut html = String::from(r#"<table style="margin:0.4em 0;table-layout:auto"><thead><tr>"#);
         html.extend(self.headings.iter().map(|heading| cell("th", escape(heading))));
         html += "</tr></thead><tbody>";

@@ -251,5 +251,5 @@ pub(super) fn blending(state: &State) -> String {
     let [color, alpha] = [0, 1].map(|part| {
         describe(state.blend_func[2 * part], state.blend_func[2 * part + 1], state.blend_equation[part])
     });
-    if color == alpha { color } else { format!("{color}, and for alpha {alpha}") }
+    if color == alpha { color } else { format!("{color}; for alpha, {alpha}") }
 }

@@ -50,3 +50,12 @@ impl Drop for RunningCell {
         io::stdout().flush().ok();
     }
 }
+
+/// A pattern that evcxr does not look into.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! local {
+    ($pattern:pat) => {
+        $pattern
+    };
+}

@@ -13,5 +13,8 @@ def shown_by(locator):
 
 def agreement(one, other, levels=3):
     """The share of pixels that are within so many levels in every channel."""
-    one, other = (numpy.asarray(picture.convert("RGBA") if hasattr(picture, "convert") else picture, int) for picture in (one, other))
+    one, other = (
+        numpy.asarray(picture.convert("RGBA") if hasattr(picture, "convert") else picture, int)
+        for picture in (one, other)
+    )
     return (abs(one - other).reshape(-1, 4).max(axis=1) <= levels).mean()

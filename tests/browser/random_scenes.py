@@ -28,7 +28,12 @@ flat in vec4 last;
 layout(location = 0) out vec4 color;
 layout(location = 1) out vec4 second;
 void main() {{ vec3 at = blended.xyz * 2.0 - 0.5; {body} color *= ink.gain; second = color.bgra; }}"""
-PLAIN_BODIES = ["color = blended;", "color = last;", "color = gl_FrontFacing ? blended : last.bgra;", "if (blended.r < 0.4) discard; color = last;"]
+PLAIN_BODIES = [
+    "color = blended;",
+    "color = last;",
+    "color = gl_FrontFacing ? blended : last.bgra;",
+    "if (blended.r < 0.4) discard; color = last;",
+]
 TEXTURES = {
     "sampler2D": ("TEXTURE_2D", "texture(4, 4, ", 1, "at.xy"),
     "sampler3D": ("TEXTURE_3D", "texture_3d(4, 4, 4, ", 4, "at"),
@@ -60,7 +65,10 @@ class Scene:
 
     def call(self, name, *arguments):
         def spell(prefix):
-            return ", ".join(re.sub(r"[A-Z_]+", prefix + r"\g<0>", one) if isinstance(one, str) else json.dumps(one) for one in arguments)
+            return ", ".join(
+                re.sub(r"[A-Z_]+", prefix + r"\g<0>", one) if isinstance(one, str) else json.dumps(one)
+                for one in arguments
+            )
 
         camel = re.sub(r"_(.)", lambda letter: letter[1].upper(), name)
         self.both(f"gl.{name}({spell('')});", f"gl.{camel}({spell('gl.')});")
@@ -159,7 +167,10 @@ class Scene:
         reach, positions = (80 if "TRIANGLE" in mode else 30), []
         for _ in range(6):
             w = rng.choice([1.0, 1.0, 2.0])
-            positions += [(rng.randint(-reach, reach) * 4 + 1) / 128 * w for _ in "xy"] + [rng.uniform(-1.1, 1.1) * w, w]
+            positions += [(rng.randint(-reach, reach) * 4 + 1) / 128 * w for _ in "xy"] + [
+                rng.uniform(-1.1, 1.1) * w,
+                w,
+            ]
         tints, nudges = [rng.randrange(256) for _ in range(48)], [rng.randint(-1, 1) for _ in range(2)]
         self.both(
             f'gl.attribute("position", 4, {positions}); gl.attribute("nudge", 1, buffer({nudges}).divisor(1));'

@@ -34,7 +34,16 @@ def lab(tmp_path_factory):
         file.parent.mkdir(parents=True)
         file.write_text(json.dumps(values))
     folders = {f"JUPYTER_{kind.upper()}_DIR": str(home / kind) for kind in ("config", "data", "runtime")}
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
+    command = [
+        sys.executable,
+        "-m",
+        "jupyterlab",
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--port=0",
+        "--expose-app-in-browser",
+    ]
     command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly", f"--IdentityProvider.token={token}"]
     server = subprocess.Popen(command, cwd=served, env={**os.environ, **folders})
     while not (found := [file for file in (home / "runtime").glob("jpserver-*.json") if file.stat().st_size]):
@@ -44,7 +53,9 @@ def lab(tmp_path_factory):
     def open_notebook(page, name):
         address = json.loads(found[0].read_text())["url"]
         page.goto(f"{address}lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={token}")
-        page.wait_for_function("window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'")
+        page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+        )
 
     yield served, open_notebook
     server.terminate()
@@ -52,7 +63,10 @@ def lab(tmp_path_factory):
 
 
 def cell_with(page, text):
-    index = page.evaluate("text => jupyterapp.shell.currentWidget.content.widgets.findIndex(cell => cell.model.type === 'code' && cell.model.sharedModel.source.includes(text))", text)
+    index = page.evaluate(
+        "text => jupyterapp.shell.currentWidget.content.widgets.findIndex(cell => cell.model.type === 'code' && cell.model.sharedModel.source.includes(text))",
+        text,
+    )
     return page.locator(".jp-Notebook .jp-Cell").nth(index)
 
 
@@ -106,4 +120,7 @@ def test_an_untrusted_notebook_shows_every_still(page, lab):
     pictures = sum("image/png" in output.get("data", {}) for cell in cells for output in cell.get("outputs", []))
     images = page.locator(".jp-OutputArea img")
     expect(images).to_have_count(pictures)
-    assert all(images.evaluate_all("all => all.map(image => image.naturalWidth)")) and page.locator(".jp-OutputArea canvas").count() == 0
+    assert (
+        all(images.evaluate_all("all => all.map(image => image.naturalWidth)"))
+        and page.locator(".jp-OutputArea canvas").count() == 0
+    )

@@ -14,8 +14,17 @@ from tests.scenes import HELPERS, RED, near, toy
 
 
 def export(page, folder, cells, kernel="shaderbook"):
-    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells]), folder / "views.ipynb")
-    command = [sys.executable, "-m", "nbconvert", "--to=html", "--execute", f"--ExecutePreprocessor.kernel_name={kernel}"]
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells]), folder / "views.ipynb"
+    )
+    command = [
+        sys.executable,
+        "-m",
+        "nbconvert",
+        "--to=html",
+        "--execute",
+        f"--ExecutePreprocessor.kernel_name={kernel}",
+    ]
     subprocess.run([*command, "--ExecutePreprocessor.startup_timeout=300", folder / "views.ipynb"], check=True)
     open_offline(page, folder / "views.html")
 
@@ -55,7 +64,9 @@ def test_a_saved_page_stands_alone_and_turns_by_touch(page, kernel, folder, even
 def test_without_webgl_the_still_shows(page, kernel, folder):
     page.add_init_script("HTMLCanvasElement.prototype.getContext = () => null")
     open_cell(page, folder, kernel.run(toy("c.r = 1.0 + iTime;", "20x20")))
-    expect(page.locator("[data-scene]")).to_have_attribute("title", "Showing a still picture: Error: this browser has no WebGL2")
+    expect(page.locator("[data-scene]")).to_have_attribute(
+        "title", "Showing a still picture: Error: this browser has no WebGL2"
+    )
     expect(page.locator("img")).to_be_visible()
     assert pixel(shown_by(page.locator("img")), 0, 0) == RED
 
@@ -79,7 +90,11 @@ def test_the_mouse_reaches_the_shader_as_on_shadertoy(page, kernel, folder, even
 
 def test_a_simulation_advances_a_step_a_frame(page, kernel, folder):
     kernel.run(toy("c = texture(iChannel0, p) + 1.0;", "STEPS 4x4 iChannel0=self"))
-    canvas = open_cell(page, folder, kernel.run(toy("c.r = float(texture(iChannel0, p).r == float(iFrame + 1));", "4x4 iChannel0=STEPS")))
+    canvas = open_cell(
+        page,
+        folder,
+        kernel.run(toy("c.r = float(texture(iChannel0, p).r == float(iFrame + 1));", "4x4 iChannel0=STEPS")),
+    )
     page.wait_for_function("output => Number(output.textContent) > 10", arg=page.locator("output").element_handle())
     assert pixel(shown_by(canvas), 0, 0) == RED
 
@@ -90,11 +105,17 @@ def test_forty_views_all_work_and_those_off_screen_cost_nothing(page, tmp_path, 
         const { drawImage } = CanvasRenderingContext2D.prototype;
         CanvasRenderingContext2D.prototype.drawImage = function (...all) { drawn.add(this.canvas); drawImage.apply(this, all); };"""
     )
-    export(page, tmp_path, [toy(f"c = vec4({number * 5}.0 / 255.0, step(1e-3, iTime), 0, 1);", "100x300") for number in range(40)])
+    export(
+        page,
+        tmp_path,
+        [toy(f"c = vec4({number * 5}.0 / 255.0, step(1e-3, iTime), 0, 1);", "100x300") for number in range(40)],
+    )
     for number in [*range(40), 0]:
         view = page.locator("[data-scene]").nth(number)
         view.scroll_into_view_if_needed()
-        eventually(lambda view=view, number=number: pixel(shown_by(view.locator("canvas")), 0, 0) == (number * 5, 255, 0, 255))
+        eventually(
+            lambda view=view, number=number: pixel(shown_by(view.locator("canvas")), 0, 0) == (number * 5, 255, 0, 255)
+        )
     page.wait_for_timeout(300)
     page.evaluate("drawn.clear()")
     page.wait_for_timeout(500)

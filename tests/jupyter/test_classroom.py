@@ -29,7 +29,9 @@ def free_port():
 def request(address, method="GET", body=None):
     data = json.dumps(body).encode() if body else None
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with opener.open(urllib.request.Request(f"http://{address}", data, {"Authorization": f"token {TOKEN}"}, method=method)) as reply:
+    with opener.open(
+        urllib.request.Request(f"http://{address}", data, {"Authorization": f"token {TOKEN}"}, method=method)
+    ) as reply:
         return json.loads(reply.read() or "{}")
 
 
@@ -84,13 +86,23 @@ def test_eight_students_work_at_once_and_apart(hub, tmp_path, eventually):
         eventually(lambda: request(f"{hub}/hub/api/users/{name}")["servers"][""]["ready"], 300)
         kernel = request(f"{hub}/user/{name}/api/kernels", "POST", {"name": "shaderbook"})["id"]
         address = f"ws://{hub}/user/{name}/api/kernels/{kernel}/channels"
-        with closing(websocket.create_connection(address, 400, header=[f"Authorization: token {TOKEN}"], http_no_proxy=["127.0.0.1"])) as channel:
+        with closing(
+            websocket.create_connection(
+                address, 400, header=[f"Authorization: token {TOKEN}"], http_no_proxy=["127.0.0.1"]
+            )
+        ) as channel:
             execute(channel, VERTEX)
-            execute(channel, f"%%fragment MINE\n#version 300 es\nout highp vec4 c; void main() {{ c = vec4({level}.0 / 255.0, 0, 0, 1); }}")
+            execute(
+                channel,
+                f"%%fragment MINE\n#version 300 es\nout highp vec4 c; void main() {{ c = vec4({level}.0 / 255.0, 0, 0, 1); }}",
+            )
             execute(channel, f"let number = {number}; let gl = canvas(64, 64);")
             # Everyone has now used the same names for different things.
             together.wait()
-            shown = execute(channel, 'gl.use_program(&gl.program(COVER, MINE)); gl.draw_arrays(TRIANGLES, 0, 3); gl.save("work.png"); gl')
+            shown = execute(
+                channel,
+                'gl.use_program(&gl.program(COVER, MINE)); gl.draw_arrays(TRIANGLES, 0, 3); gl.save("work.png"); gl',
+            )
             assert pixel(decode(shown["image/png"]), 0, 0) == (level, 0, 0, 255)
             assert execute(channel, "number")["text/plain"] == str(number)
         return (tmp_path / name / "work.png").read_bytes()

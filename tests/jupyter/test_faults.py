@@ -12,7 +12,7 @@ import pytest
 from tests.kernels import Kernel, pixel
 from tests.scenes import HELPERS, RED, WHITE, toy
 
-INTACT = "(kept, old.pixel(0, 0), solid(\"0, 0, 1\").pixel(0, 0))"
+INTACT = '(kept, old.pixel(0, 0), solid("0, 0, 1").pixel(0, 0))'
 
 
 @pytest.fixture
@@ -146,7 +146,10 @@ def test_a_million_lines_arrive_whole_in_few_messages(kernel):
 
 def test_a_20_mb_picture_arrives_whole(kernel, folder):
     noise = "uvec3 h = uvec3(gl_FragCoord.xyx) * 747796405u + uvec3(1, 2, 3); for (int i = 0; i < 3; i++) { h += h.yzx * h.zxy; h ^= h >> 16u; } color = vec4(vec3(h & 255u) / 255.0, 1);"
-    result = kernel.run(HELPERS + f'let gl = shade(&canvas(2700, 2700), "precision highp int;", "{noise}"); std::fs::write("raw", gl.pixels())?; gl')
+    result = kernel.run(
+        HELPERS
+        + f'let gl = shade(&canvas(2700, 2700), "precision highp int;", "{noise}"); std::fs::write("raw", gl.pixels())?; gl'
+    )
     assert len(result.data[-1]["image/png"]) * 3 / 4 > 20e6
     expected = numpy.fromfile(folder / "raw", numpy.uint8).reshape(2700, 2700, 4)[::-1]
     assert numpy.array_equal(numpy.asarray(result.picture.convert("RGBA")), expected)

@@ -53,7 +53,9 @@ def test_both_stages_can_change_one_after_the_other(kernel, scene):
 
 
 def test_a_comment_in_a_named_shader_gives_the_scene_a_slider(kernel, scene):
-    result = kernel.run(VERTEX.replace("void main() {\n    float w = 1.0;", "uniform float w; // slider 0.1..2 = 0.5\nvoid main() {"))
+    result = kernel.run(
+        VERTEX.replace("void main() {\n    float w = 1.0;", "uniform float w; // slider 0.1..2 = 0.5\nvoid main() {")
+    )
     assert result.text == "live view 40×40 [w]" and pixel(result.picture, 35, 21) == RED
 
 
@@ -95,14 +97,21 @@ def test_comments_give_controls_their_starting_values(kernel):
     result = kernel.run(toy("c.rgb = vec3(a, float(n) / 5.0, 0) + tint + sky;").replace("void", uniforms + "void"))
     assert near(pixel(result.picture, 0, 0), (51, 102, 255, 255))
     assert result.text.endswith("[a, n, tint]") and "`sky`" in result.stream("stderr")
-    kernel.fail("%%shader\nuniform float a; // slider 2..1\nvoid mainImage(out vec4 c, vec2 p) {}", "line 2", "slider 0..1")
+    kernel.fail(
+        "%%shader\nuniform float a; // slider 2..1\nvoid mainImage(out vec4 c, vec2 p) {}", "line 2", "slider 0..1"
+    )
 
 
 def test_a_channel_takes_an_upright_file_or_an_earlier_cell(kernel, folder):
     photo = Image.new("RGB", (1, 2))
     photo.putdata([RED[:3], BLUE[:3]])
     photo.save(folder / "my 写真.PNG", "png")
-    picture = kernel.run(toy("c = texelFetch(iChannel1, ivec2(p), 0) * iChannelResolution[1].y / 2.0;", 'FIRST 1x2 iChannel1="my 写真.PNG"')).picture
+    picture = kernel.run(
+        toy(
+            "c = texelFetch(iChannel1, ivec2(p), 0) * iChannelResolution[1].y / 2.0;",
+            'FIRST 1x2 iChannel1="my 写真.PNG"',
+        )
+    ).picture
     assert [pixel(picture, 0, 1), pixel(picture, 0, 0)] == [RED, BLUE]
     picture = kernel.run(toy("c = texture(iChannel0, p / iResolution.xy).bgra;", "1x2 iChannel0=FIRST")).picture
     assert [pixel(picture, 0, 1), pixel(picture, 0, 0)] == [BLUE, RED]
@@ -112,7 +121,9 @@ def test_a_channel_takes_an_upright_file_or_an_earlier_cell(kernel, folder):
 def test_a_pass_reads_its_own_previous_frame_as_floats(kernel):
     counted = kernel.run(toy("c = texture(iChannel0, p) + vec4(0.001, 0, 0, 1);", "COUNT 2x2 frame=199 iChannel0=self"))
     assert near(pixel(counted.picture, 0, 0), (51, 0, 0, 255))
-    assert pixel(kernel.run(toy("c = vec4(texture(iChannel0, p).a == 200.0);", "iChannel0=COUNT")).picture, 0, 0) == WHITE
+    assert (
+        pixel(kernel.run(toy("c = vec4(texture(iChannel0, p).a == 200.0);", "iChannel0=COUNT")).picture, 0, 0) == WHITE
+    )
 
 
 def test_includes_nest_are_taken_once_and_own_their_errors(kernel, folder):
@@ -132,7 +143,16 @@ def test_includes_nest_are_taken_once_and_own_their_errors(kernel, folder):
 
 def test_shaders_follow_an_edit_of_what_they_include(kernel, scene):
     kernel.run("%%glsl INK\n#define INK vec4(0, 0, 0, 1)")
-    assert pixel(kernel.run(FRAGMENT.replace("out vec4", "#include INK\nout vec4").replace("vec4(1, 0, 0, 1)", "INK")).picture, 21, 21) == BLACK
+    assert (
+        pixel(
+            kernel.run(
+                FRAGMENT.replace("out vec4", "#include INK\nout vec4").replace("vec4(1, 0, 0, 1)", "INK")
+            ).picture,
+            21,
+            21,
+        )
+        == BLACK
+    )
     assert pixel(kernel.run("%%glsl INK\n#define INK vec4(1)").picture, 21, 21) == WHITE
 
 
@@ -165,7 +185,25 @@ def test_completion_and_docs_know_glsl_and_the_cells_names(kernel):
 def test_damaged_cells_give_an_error_or_a_picture_and_never_a_panic(kernel):
     kernel.run("%%glsl PART\nfloat part() { return 1.0; }")
     whole = '%%shader NAME 4x4 time=0.1 iChannel0="self"\n#include <PART>\nuniform float a; // slider 0..1 = 0.5\nuniform vec3 b; // color #102030\nvoid mainImage(out vec4 c, vec2 p) { c.rgb = a * b * part(); }'
-    extras = ["\n", "\r", '"', "é", "\u3000", "..", "=", "#", "/*", "\\\n", "//", "x", "-", "\ufeff", "\x00", "#include", "("]
+    extras = [
+        "\n",
+        "\r",
+        '"',
+        "é",
+        "\u3000",
+        "..",
+        "=",
+        "#",
+        "/*",
+        "\\\n",
+        "//",
+        "x",
+        "-",
+        "\ufeff",
+        "\x00",
+        "#include",
+        "(",
+    ]
     for seed in range(500):
         rng, cell = random.Random(seed), whole
         for _ in range(rng.randint(1, 3)):

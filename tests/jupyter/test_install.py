@@ -40,7 +40,11 @@ def checkout(tmp_path):
         if (ROOT / name).is_file():
             (tmp_path / "checkout" / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, tmp_path / "checkout" / name)
-    for step in (["init"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "-m", "test"]):
+    for step in (
+        ["init"],
+        ["add", "."],
+        ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "-m", "test"],
+    ):
         run("git", *step, cwd=tmp_path / "checkout")
     return tmp_path / "checkout"
 
@@ -65,7 +69,17 @@ def test_cargo_install_from_git_outlives_the_checkout(tmp_path, checkout):
 
 
 def test_cargo_install_from_packages_outlives_them(tmp_path, checkout):
-    run("cargo", "package", "--no-verify", "-p", "shaderbook", "-p", "shaderbook-kernel", cwd=checkout, CARGO_TARGET_DIR=str(tmp_path / "packed"))
+    run(
+        "cargo",
+        "package",
+        "--no-verify",
+        "-p",
+        "shaderbook",
+        "-p",
+        "shaderbook-kernel",
+        cwd=checkout,
+        CARGO_TARGET_DIR=str(tmp_path / "packed"),
+    )
     shutil.rmtree(checkout)
     for package in (tmp_path / "packed/package").glob("*.crate"):
         with tarfile.open(package) as archive:
@@ -151,7 +165,9 @@ def test_install_replaces_an_older_one_and_uninstall_removes_it(tmp_path):
     assert "Building the library" in run(PROGRAM, "install", **environment)
     assert not (kernels / "shaderbook/build-0123").exists()
     assert "Building the library" not in run(PROGRAM, "install", **environment)
-    assert json.loads((kernels / "shaderbook/kernel.json").read_text())["argv"][0] == str(kernels / "shaderbook/shaderbook")
+    assert json.loads((kernels / "shaderbook/kernel.json").read_text())["argv"][0] == str(
+        kernels / "shaderbook/shaderbook"
+    )
     run(PROGRAM, "uninstall", **environment)
     assert [path.name for path in kernels.iterdir()] == ["other"]
 
@@ -163,5 +179,11 @@ def test_doctor_names_the_renderer_and_each_mend(tmp_path):
     bare = {"HOME": str(tmp_path), "PATH": str(tmp_path), "LD_LIBRARY_PATH": str(tmp_path)}
     done = subprocess.run([PROGRAM, "doctor"], env=bare, capture_output=True, text=True)
     assert done.returncode == 1
-    for mend in ("apt-get install libegl1", "rustup.rs", "build-essential", "shaderbook install", "pip install jupyterlab"):
+    for mend in (
+        "apt-get install libegl1",
+        "rustup.rs",
+        "build-essential",
+        "shaderbook install",
+        "pip install jupyterlab",
+    ):
         assert mend in done.stdout

@@ -22,13 +22,18 @@ ANSWERS = {
         for corners in ([-0.5, -0.5, 0.5, -0.5, 0.0, 0.5], [0.5, -0.5, -0.5, -0.5, 0.0, 0.5])
     ),
     "fifth-in-the-middle": ("let gl = stripes(4.0);", "let gl = stripes(5.0);"),
-    "farther-wins": tuple(f"gl.depth_func({func}); red(&gl, -0.5, 1.0); blue(&gl, 0.5, 1.0);" for func in ("ALWAYS", "LESS")),
+    "farther-wins": tuple(
+        f"gl.depth_func({func}); red(&gl, -0.5, 1.0); blue(&gl, 0.5, 1.0);" for func in ("ALWAYS", "LESS")
+    ),
     "four-times": ("red(&gl, 0.0, 0.25);", "red(&gl, -0.5, 0.25);"),
     "ring": tuple(
         f'use_quad(&gl, Mat4::IDENTITY, "void main() {{ float d = length(uv - 0.5); if (d < {inner} || d > 0.5) discard; color = vec4(1); }}"); draw_quad(&gl);'
         for inner in (0.3, 0.25)
     ),
-    "both-backs": ("let gl = facing(TRIANGLE_STRIP, &[&[LEFT[0]][..], &LEFT, &[LEFT[3], RIGHT[0]], &RIGHT].concat());", "let gl = joined(2);"),
+    "both-backs": (
+        "let gl = facing(TRIANGLE_STRIP, &[&[LEFT[0]][..], &LEFT, &[LEFT[3], RIGHT[0]], &RIGHT].concat());",
+        "let gl = joined(2);",
+    ),
 }
 MENDS = {
     "broken-count": ("0, 2)", "0, 3)"),
@@ -44,13 +49,22 @@ def code_cells(path):
 
 
 def nbconvert(path, kernel, output, **environment):
-    command = [sys.executable, "-m", "nbconvert", "--to=notebook", "--execute", f"--ExecutePreprocessor.kernel_name={kernel}"]
+    command = [
+        sys.executable,
+        "-m",
+        "nbconvert",
+        "--to=notebook",
+        "--execute",
+        f"--ExecutePreprocessor.kernel_name={kernel}",
+    ]
     command += ["--ExecutePreprocessor.startup_timeout=300", "--coalesce-streams", f"--output={output}", path]
     return subprocess.run(command, capture_output=True, text=True, env={**os.environ, **environment})
 
 
 def notebook_of(tmp_path, *cells):
-    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells]), tmp_path / "test.ipynb")
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells]), tmp_path / "test.ipynb"
+    )
     return tmp_path / "test.ipynb"
 
 
@@ -60,7 +74,11 @@ def forms(cell):
     return [sorted(output.get("data", ["stream"])) for output in shown]
 
 
-@pytest.mark.parametrize(("kernel", "path"), [("shaderbook", path) for path in NOTEBOOKS] + [("stock", path) for path in PORTABLE], ids=lambda value: getattr(value, "stem", value))
+@pytest.mark.parametrize(
+    ("kernel", "path"),
+    [("shaderbook", path) for path in NOTEBOOKS] + [("stock", path) for path in PORTABLE],
+    ids=lambda value: getattr(value, "stem", value),
+)
 def test_a_notebook_runs_and_gives_the_outputs_that_are_saved(kernel, path, tmp_path):
     done = nbconvert(path, kernel, tmp_path / "out.ipynb")
     assert done.returncode == 0, done.stderr

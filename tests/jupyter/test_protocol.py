@@ -40,7 +40,11 @@ def test_malformed_and_wrongly_signed_messages_are_dropped(kernel, folder):
     for connect in (kernel.manager.connect_shell, kernel.manager.connect_control, kernel.manager.connect_stdin):
         socket = connect()
         Session(key=b"the wrong key").send(socket, "execute_request", content)
-        for parts in ([b"{", b"{}", b"{}", b"{}"], [b"{}"] * 4, [session.pack(session.msg_header("execute_request")), b"{}", b"{}", b"[]"]):
+        for parts in (
+            [b"{", b"{}", b"{}", b"{}"],
+            [b"{}"] * 4,
+            [session.pack(session.msg_header("execute_request")), b"{}", b"{}", b"[]"],
+        ):
             socket.send_multipart([b"<IDS|MSG>", session.sign(parts), *parts])
         for frames in ([b"junk"], [b"<IDS|MSG>"], [b"<IDS|MSG>", b"", b"{}"], [b"", b"\xff" * 999]):
             socket.send_multipart(frames)
@@ -62,7 +66,9 @@ def test_run_all_stops_at_an_error(kernel):
 
 def test_a_silent_cell_shows_nothing_and_is_not_counted(kernel):
     count = kernel.run("1").reply["execution_count"]
-    silent = kernel.attempt('let quiet = 4; println!("unseen"); quiet', silent=True, user_expressions={"twice": "quiet * 2"})
+    silent = kernel.attempt(
+        'let quiet = 4; println!("unseen"); quiet', silent=True, user_expressions={"twice": "quiet * 2"}
+    )
     assert silent.outputs == [] and silent.reply["execution_count"] == count
     assert silent.reply["user_expressions"]["twice"]["data"]["text/plain"] == "8"
 

@@ -17,7 +17,11 @@ def test_the_stock_kernels_first_cell_builds_nothing(kernel):
 
 
 def test_show_print_show_then_panic_come_in_order(kernel):
-    result = kernel.fail('solid("1, 0, 0").show();\nprintln!("between");\nsolid("0, 0, 1").show();\npanic!("the end");', "the end", "line 4")
+    result = kernel.fail(
+        'solid("1, 0, 0").show();\nprintln!("between");\nsolid("0, 0, 1").show();\npanic!("the end");',
+        "the end",
+        "line 4",
+    )
     assert result.kinds == ["display_data", "stream", "display_data", "error"]
     assert [pixel(decode(data["image/png"]), 0, 0) for data in result.data] == [RED, BLUE]
     assert "backtrace" not in result.error.lower() + result.stream("stderr")
@@ -25,7 +29,9 @@ def test_show_print_show_then_panic_come_in_order(kernel):
 
 def test_output_arrives_while_the_cell_still_runs(kernel, folder):
     wait = 'while !std::fs::exists("seen").unwrap() { std::thread::yield_now(); }'
-    request = kernel.client.execute(f'canvas(1, 1).show(); print!("no newline"); std::io::Write::flush(&mut std::io::stdout()).unwrap(); {wait}')
+    request = kernel.client.execute(
+        f'canvas(1, 1).show(); print!("no newline"); std::io::Write::flush(&mut std::io::stdout()).unwrap(); {wait}'
+    )
     while kernel.client.get_iopub_msg(timeout=60)["content"].get("text") != "no newline":
         pass
     (folder / "seen").touch()
@@ -74,6 +80,31 @@ def test_a_variable_that_a_failed_cell_used_up_is_reported_lost(kernel):
     kernel.fail('let name = name + "c"; assert!(false);', "lost: name")
 
 
+def test_closures_iterators_and_borrows_last_for_their_own_cell(kernel):
+    kernel.run('let text = "kept";')
+    cell = "let twice = |n: i32| n * 2;\nlet mut doubles = (1..4).map(twice);\nlet list = vec![doubles.next().unwrap()];\nlet first = &list[0];\n*first"
+    assert kernel.run(cell).text == "2"
+    assert kernel.run("(&list, text)").text == '([2], "kept")'
+    kernel.fail("twice(1)", "one cell only")
+
+
+@pytest.mark.parametrize(
+    ("code", "mend"),
+    [
+        ("canvas(1, 1).clearColor(0, 0, 0, 1);", "`clear_color`"),
+        ("canvas(1, 1).DEPTH_TEST;", "write `DEPTH_TEST`"),
+        ("Mat4::from_rotation_y(angle);", "as f32"),
+        ("1;\ncanvas(1, (1)", "this `(` is never closed\n --> this cell, line 2"),
+        ("moved.len()", "pass `&moved`"),
+        ("void main() { gl_FragColor = vec4(1.0); }", "%%shader"),
+    ],
+)
+def test_a_newcomers_slips_come_with_their_mends(kernel, code, mend):
+    kernel.run("let angle = 0.5; let moved = vec![1];")
+    kernel.run("drop(moved);")
+    kernel.fail(code, mend)
+
+
 def test_a_caught_panic_is_no_failure(kernel):
     result = kernel.run('std::thread::spawn(|| panic!("elsewhere")).join().is_err()')
     assert result.text == "true" and "elsewhere" in result.stream("stderr")
@@ -102,7 +133,9 @@ def test_a_dependency_leaves_canvases_whole(kernel, folder):
     (folder / "mine/Cargo.toml").write_text('package = { name = "mine", version = "1.0.0", edition = "2024" }')
     (folder / "mine/src/lib.rs").write_text("pub const N: i32 = 1;")
     kernel.run('let old = solid("1, 0, 0");')
-    result = kernel.run(':dep serde = { version = "1", features = ["derive"] }\n:dep mine = { path = "mine" }\n#[derive(serde::Serialize)] struct S;\nmine::N')
+    result = kernel.run(
+        ':dep serde = { version = "1", features = ["derive"] }\n:dep mine = { path = "mine" }\n#[derive(serde::Serialize)] struct S;\nmine::N'
+    )
     assert result.text == "1" and "Compiling serde" in result.stream("stderr")
     (folder / "mine/src/lib.rs").write_text("pub const N: i32 = 2;")
     assert kernel.run("(mine::N, old.pixel(0, 0))").text == "(2, [255, 0, 0, 255])"
@@ -111,7 +144,9 @@ def test_a_dependency_leaves_canvases_whole(kernel, folder):
 
 def test_cells_can_be_optimised_and_cleared(kernel):
     kernel.run('let gl = solid("1, 0, 0");')
-    assert kernel.run(":opt 2\n(0..4_000_000_000_u64).fold(gl.width() as u64, |sum, n| sum.wrapping_add(n))").text.endswith("7999999998000000008")
+    assert kernel.run(
+        ":opt 2\n(0..4_000_000_000_u64).fold(gl.width() as u64, |sum, n| sum.wrapping_add(n))"
+    ).text.endswith("7999999998000000008")
     kernel.run(":opt 0\n:clear")
     kernel.fail("gl", "cannot find value")
     assert kernel.run(HELPERS + "canvas(1, 2)").picture.size == (1, 2)

@@ -25,8 +25,10 @@ impl Canvas {
     pub fn new(size: i32) -> Canvas {
         let connection = Connection::new().unwrap();
         let device = connection.create_device(&connection.create_low_power_adapter().unwrap()).unwrap();
-        let attributes = ContextAttributes { version: GLVersion::new(4, 1), flags: ContextAttributeFlags::empty() };
-        let context = device.create_context(&device.create_context_descriptor(&attributes).unwrap(), None).unwrap();
+        let attributes =
+            ContextAttributes { version: GLVersion::new(4, 1), flags: ContextAttributeFlags::empty() };
+        let context =
+            device.create_context(&device.create_context_descriptor(&attributes).unwrap(), None).unwrap();
         device.make_context_current(&context).unwrap();
         unsafe {
             let gl = glow::Context::from_loader_function(|name| device.get_proc_address(&context, name));
@@ -36,7 +38,12 @@ impl Canvas {
             let storage = gl.create_renderbuffer().ok();
             gl.bind_renderbuffer(glow::RENDERBUFFER, storage);
             gl.renderbuffer_storage(glow::RENDERBUFFER, glow::RGBA8, size, size);
-            gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, glow::RENDERBUFFER, storage);
+            gl.framebuffer_renderbuffer(
+                glow::FRAMEBUFFER,
+                glow::COLOR_ATTACHMENT0,
+                glow::RENDERBUFFER,
+                storage,
+            );
             gl.viewport(0, 0, size, size);
             Canvas { gl, size }
         }
@@ -59,7 +66,15 @@ impl Canvas {
             gl.clear_color(0.5, 0.5, 0.5, 1.0);
             gl.clear(glow::COLOR_BUFFER_BIT);
             gl.draw_arrays(glow::TRIANGLES, 0, 3);
-            gl.read_pixels(0, 0, *size, *size, glow::RGBA, glow::UNSIGNED_BYTE, glow::PixelPackData::Slice(Some(&mut image)));
+            gl.read_pixels(
+                0,
+                0,
+                *size,
+                *size,
+                glow::RGBA,
+                glow::UNSIGNED_BYTE,
+                glow::PixelPackData::Slice(Some(&mut image)),
+            );
         }
         image::imageops::flip_vertical_in_place(&mut image);
         let mut png = Cursor::new(Vec::new());

@@ -88,7 +88,12 @@ fn compile(
         .arg(format!("-Ldependency={}", settings.library.display()))
         .args(if own_crates.is_empty() { &settings.direct_link } else { &own_crates });
     if !links {
-        return Ok(rustc.arg("--emit=metadata=cell.rmeta").output()?);
+        let mut output = rustc.arg("--emit=metadata=cell.rmeta").output()?;
+        // evcxr's code for a check takes each `&str` variable for a borrow, and that error would hide the real one.
+        let log = String::from_utf8_lossy(&output.stderr);
+        output.stderr =
+            log.split_inclusive('\n').filter(|error| !error.contains("E0521")).collect::<String>().into();
+        return Ok(output);
     }
     rustc.arg("-o").arg(&cell);
     let source = fs::read_to_string(SOURCE)?;

@@ -1,5 +1,6 @@
 //! Drives evcxr.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,7 +13,7 @@ use shaderbook::host::{Bundle, Session};
 use super::builder::Settings;
 use super::relay::{Relay, Report};
 use super::standby::Standby;
-use super::{commands, errors, generated};
+use super::{commands, errors, generated, locals};
 use crate::frontend::{Completions, Data, Failure, Frontend, Outcome, Stream, data_of, inspected_word};
 use crate::install::library;
 use crate::process::BUILDER_NAME;
@@ -32,6 +33,8 @@ pub struct Engine {
     rustc: PathBuf,
     /// The `:dep` line for the library.
     dependency: String,
+    /// Variables that were moved, or that lasted for one cell only.
+    unavailable: BTreeSet<String>,
 }
 
 fn runner(session: &Session, libraries: [&Path; 2]) -> Result<Command> {
@@ -64,6 +67,7 @@ impl Engine {
             session: session.clone(),
             rustc: toolchain.rustc(),
             dependency,
+            unavailable: BTreeSet::new(),
         };
         engine.add_library().map_err(|failure| anyhow!("the library did not load: {}", failure.report))?;
         engine.inspect(WARM_UP, WARM_UP.len());
@@ -88,9 +92,39 @@ impl Engine {
         names
     }
 
-    pub fn run(&mut self, code: &str, frontend: &dyn Frontend, interrupts: &Interrupts) -> Outcome {
-        let (mut earlier, relay, runner) =
-            (self.variables(), self.relay.clone(), self.context.process_handle());
+    pub fn run(&mut self, cell: &str, frontend: &dyn Frontend, interrupts: &Interrupts) -> Outcome {
+        let (mut earlier, mut code) = (self.variables(), cell.to_owned());
+        let (result, report) = loop {
+            let (result, report) = self.evaluate(&code, frontend, interrupts);
+            // An earlier variable of that name would come back in the next cell, so then the error stands.
+            let name =
+                result.as_ref().err().and_then(locals::unkeepable).filter(|name| !earlier.contains(name));
+            match name.and_then(|name| Some((locals::hidden(&code, &name)?, name))) {
+                Some((hidden, name)) => {
+                    code = hidden;
+                    self.unavailable.insert(name);
+                }
+                None => break (result, report),
+            }
+        };
+        let outcome = self.conclude(&code, result, report, frontend, interrupts.is_raised());
+        let left = self.variables();
+        earlier.retain(|name| !left.contains(name));
+        self.unavailable
+            .extend(earlier.iter().filter(|_| outcome.is_ok() && !commands::clears(cell)).cloned());
+        outcome.map_err(|failure| Failure {
+            report: failure.report + &errors::lost_variables(&earlier),
+            ..failure
+        })
+    }
+
+    fn evaluate(
+        &mut self,
+        code: &str,
+        frontend: &dyn Frontend,
+        interrupts: &Interrupts,
+    ) -> (Result<EvalOutputs, Error>, Report) {
+        let (relay, runner) = (self.relay.clone(), self.context.process_handle());
         interrupts.set_last_resort(Some(Box::new(move || {
             if relay.abandon_running_cell() {
                 runner.lock().map(|mut runner| runner.kill()).ok();
@@ -113,13 +147,10 @@ impl Engine {
         drop(standby);
         let report = self.relay.end_cell();
         interrupts.set_last_resort(None);
-        interrupts.lower();
-        self.conclude(code, result, report, frontend, interrupts.is_raised()).map_err(|mut failure| {
-            let left = self.variables();
-            earlier.retain(|name| !left.contains(name));
-            failure.report += &errors::lost_variables(&earlier);
-            failure
-        })
+        if interrupts.is_raised() {
+            interrupts.lower();
+        }
+        (result, report)
     }
 
     fn conclude(
@@ -171,7 +202,7 @@ impl Engine {
                 Failure::new("Crash", errors::crash(&status))
             }
             (Err(Error::CompilationErrors(errors)), _) if !is_interrupted => {
-                Failure::new("CompileError", errors::compile_errors(&errors, code))
+                Failure::new("CompileError", errors::compile_errors(&errors, code, &self.unavailable))
             }
             (Err(error), _) if !is_interrupted => {
                 let text = error.to_string();

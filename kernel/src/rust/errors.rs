@@ -1,25 +1,40 @@
 //! Words a Rust cell's failure, at the cell's own line.
 
+use std::collections::BTreeSet;
+
 use evcxr::CompilationError;
+use serde_json::Value;
 use shaderbook::host::{Diagnostic, Quote};
 
 use super::generated::line_in_cell;
+use super::hints;
 
 /// Later errors are mostly echoes of the first.
 const MOST_ERRORS: usize = 5;
 
-fn compile_error(error: &CompilationError, cell: &str) -> String {
+/// One of rustc's notes, with any code that it proposes.
+fn advice(child: &Value) -> Option<String> {
+    let message = child["message"].as_str()?;
+    let proposed = child["spans"][0]["suggested_replacement"]
+        .as_str()
+        .map(str::trim)
+        .filter(|code| !code.is_empty() && !message.contains(code));
+    let is_of_use = child["level"] == "help" || child["spans"][0].is_null();
+    is_of_use.then(|| proposed.map_or(message.into(), |code| format!("{message}: `{code}`")))
+}
+
+fn compile_error(error: &CompilationError, cell: &str, unavailable: &BTreeSet<String>) -> String {
     let mut diagnostic = Diagnostic { message: error.message(), ..Diagnostic::default() };
     let mut places: Vec<_> = error.spanned_messages().iter().collect();
     places.sort_by_key(|place| !place.is_primary);
     for place in places {
+        // evcxr labels a bare place with the message.
+        let label = Some(place.label.clone())
+            .filter(|label| !label.is_empty() && !label.contains(&diagnostic.message));
         let Some((span, text)) =
             place.span.and_then(|span| Some((span, cell.lines().nth(span.start_line - 1)?)))
         else {
-            diagnostic.help.extend(
-                Some(place.label.clone())
-                    .filter(|label| !label.is_empty() && !label.ends_with(&diagnostic.message)),
-            );
+            diagnostic.help.extend(label);
             continue;
         };
         let byte = |column: usize| text.char_indices().nth(column - 1).map_or(text.len(), |(byte, _)| byte);
@@ -30,25 +45,35 @@ fn compile_error(error: &CompilationError, cell: &str) -> String {
             line,
             text: text.into(),
             span,
-            label: place.label.clone(),
+            label: label.unwrap_or_default(),
         });
     }
-    let notes = error.json["children"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter(|child| child["level"] == "note" && child["spans"][0].is_null());
-    diagnostic.help.extend(notes.filter_map(|note| note["message"].as_str().map(String::from)));
-    diagnostic.help.extend(error.help().into_iter().chain(error.evcxr_extra_hint().map(Into::into)));
+    diagnostic.help.extend(hints::hint(error, unavailable));
+    diagnostic.help.extend(error.json["children"].as_array().into_iter().flatten().filter_map(advice));
+    diagnostic.help.extend(error.evcxr_extra_hint().map(Into::into));
     diagnostic.render()
 }
 
-pub fn compile_errors(errors: &[CompilationError], cell: &str) -> String {
-    let mut reports: Vec<_> = errors
-        .iter()
-        .filter(|error| error.level() != "failure-note")
-        .map(|error| compile_error(error, cell))
-        .collect();
+pub fn compile_errors(errors: &[CompilationError], cell: &str, unavailable: &BTreeSet<String>) -> String {
+    if hints::is_stray_glsl(cell) {
+        return "error: this looks like GLSL in a Rust cell\n  = help: make `%%shader` the cell's first line"
+            .into();
+    }
+    // rustc blames evcxr's own code for a bracket that the cell leaves open.
+    let open = cell.parse::<proc_macro2::TokenStream>().err().map(|error| error.span().start());
+    if let Some((at, text)) = open.and_then(|at| Some((at, cell.lines().nth(at.line - 1)?)))
+        && let Some((start, bracket @ ('(' | '[' | '{'))) = text.char_indices().nth(at.column)
+    {
+        let quote = Quote { span: start..start + 1, ..Quote::of_line("this cell".into(), at.line, text) };
+        return Diagnostic {
+            message: format!("this `{bracket}` is never closed"),
+            quotes: vec![quote],
+            help: Vec::new(),
+        }
+        .render();
+    }
+    let errors = errors.iter().filter(|error| error.level() != "failure-note");
+    let mut reports: Vec<_> = errors.map(|error| compile_error(error, cell, unavailable)).collect();
     reports.dedup();
     if reports.len() > MOST_ERRORS {
         let more = reports.drain(MOST_ERRORS..).count();

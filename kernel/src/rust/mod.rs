@@ -6,6 +6,8 @@ mod dependencies;
 mod engine;
 mod errors;
 mod generated;
+mod hints;
+mod locals;
 mod output;
 mod pipes;
 mod relay;

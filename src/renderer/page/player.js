@@ -395,7 +395,7 @@ if (!customElements.get(tag)) {
       });
       Object.assign(canvas, { tabIndex: 0, role: "application", ariaLabel: `${label}: drag, or use the arrow keys` });
       Object.assign(canvas.style, { touchAction: "none", cursor: kind === "orbit" ? "grab" : "crosshair" });
-      return kind === "orbit" ? "(drag to turn)" : "(follows the pointer)";
+      return kind === "orbit" ? " (drag to turn)" : " (follows the pointer)";
     }
   }
 
