@@ -4,5 +4,5 @@ import globals from "globals";
 export default [
   { ignores: ["target", ".venv"] },
   js.configs.recommended,
-  { files: ["src/**/*.js"], languageOptions: { sourceType: "script", globals: { ...globals.browser, tag: "readonly" } } },
+  { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: { ...globals.browser, tag: "readonly" } } },
 ];

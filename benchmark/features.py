@@ -1,6 +1,7 @@
 """Each feature at its usual size and at ten times that: the whole cell, and the library's own part of it."""
 
 import tempfile
+from collections.abc import Callable
 from statistics import median
 
 from benchmark.cells import COVER, HEAD, fresh, quoted
@@ -74,7 +75,7 @@ def features() -> None:
         for name, (size, code) in FEATURES.items():
             times = " | ".join(measure(kernel, code, n) for n in (size, 10 * size))
             print(f"| {name} | {size:,} | {times} |", flush=True)
-        requests = {
+        requests: dict[str, Callable[[], str]] = {
             "completion": lambda: kernel.client.complete(f"let a = {fresh()}; gl.depth_"),
             "Shift-Tab": lambda: kernel.client.inspect(f"let a = {fresh()}; gl.depth_func"),
             "a Rust cell with an error": lambda: kernel.client.execute(f"let a: i32 = {fresh()};"),

@@ -1,6 +1,6 @@
 //! The changes that replays have in common.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use crate::link;
 use crate::values::constants::*;
@@ -48,15 +48,13 @@ pub struct Silhouettes(HashMap<Id, Shared<Linked>>);
 
 impl Silhouettes {
     pub fn of(&mut self, draw: &Draw, state: State) -> Result<Draw> {
-        if !self.0.contains_key(&draw.program.id()) {
+        if let Entry::Vacant(entry) = self.0.entry(draw.program.id()) {
             let white = match draw.program.interface.is_es3 {
                 true => "#version 300 es\nout highp vec4 color; void main() { color = vec4(1); }",
                 false => "void main() { gl_FragColor = vec4(1); }",
             };
-            self.0.insert(
-                draw.program.id(),
-                link::program(draw.program.vertex.clone(), ShaderText::new(Stage::Fragment, white))?,
-            );
+            entry
+                .insert(link::program(draw.program.vertex.clone(), ShaderText::new(Stage::Fragment, white))?);
         }
         Ok(Draw { program: self.0[&draw.program.id()].clone(), ..draw.with_state(state) })
     }

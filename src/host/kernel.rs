@@ -1,6 +1,6 @@
 //! The kernel's way to the library's values, for GLSL cells and for `install`.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use crate::canvas::Canvas;
 use crate::canvas::framebuffer::Framebuffer;
@@ -55,8 +55,8 @@ pub fn redrawn_scene(session: &Session, name: &str) -> Result<Option<Live>> {
     let mut relinked = HashMap::new();
     let recording = recording.map_draws(&mut |draw| {
         let old = draw.program.clone();
-        if !relinked.contains_key(&old.id()) {
-            relinked.insert(old.id(), link::program(latest(&old.vertex)?, latest(&old.fragment)?)?);
+        if let Entry::Vacant(entry) = relinked.entry(old.id()) {
+            entry.insert(link::program(latest(&old.vertex)?, latest(&old.fragment)?)?);
         }
         draw.program = relinked[&old.id()].clone();
         Ok(())

@@ -79,7 +79,7 @@ constants! {
     TextureKind { TEXTURE_2D = 0x0DE1, TEXTURE_3D = 0x806F, TEXTURE_CUBE_MAP = 0x8513, TEXTURE_2D_ARRAY = 0x8C1A }
 }
 
-/// The type of [`ZERO`], which is both a [`BlendFactor`] and a [`StencilOp`].
+/// The type of [`const@ZERO`], which is both a [`BlendFactor`] and a [`StencilOp`].
 #[derive(Clone, Copy, Debug)]
 pub struct Zero;
 

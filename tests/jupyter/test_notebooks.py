@@ -57,7 +57,7 @@ def nbconvert(path, kernel, output, **environment):
         "--execute",
         f"--ExecutePreprocessor.kernel_name={kernel}",
     ]
-    command += ["--ExecutePreprocessor.startup_timeout=300", "--coalesce-streams", f"--output={output}", path]
+    command += ["--ExecutePreprocessor.startup_timeout=300", f"--output={output}", path]
     return subprocess.run(command, capture_output=True, text=True, env={**os.environ, **environment})
 
 
@@ -69,9 +69,10 @@ def notebook_of(tmp_path, *cells):
 
 
 def forms(cell):
-    """The stock kernel shows the value of a cell that ends in a block, and its builds."""
+    """The MIME types of each output. Printed text counts as one, however many messages brought it."""
     shown = [output for output in cell.outputs if output.get("name") != "stderr"]
-    return [sorted(output.get("data", ["stream"])) for output in shown]
+    printed = [["stream"]] if any("data" not in output for output in shown) else []
+    return printed + [sorted(output.data) for output in shown if "data" in output]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@ use crate::support::*;
 
 #[test]
 fn each_depth_function_compares_the_fragment_with_what_is_stored() {
-    let rules: [(Compare, fn(f64, f64) -> bool); 8] = [
+    type Rule = fn(f64, f64) -> bool;
+    let rules: [(Compare, Rule); 8] = [
         (NEVER, |_, _| false),
         (LESS, |new, old| new < old),
         (EQUAL, |new, old| new == old),
