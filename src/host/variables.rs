@@ -2,6 +2,7 @@
 //!
 //! evcxr would compile a store of its own into every cell, and that hash map takes longer to build than the cell.
 
+use std::alloc::Layout;
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -32,7 +33,7 @@ impl VariableStore {
 
     #[inline(never)]
     pub fn check_variable<T: 'static>(&mut self, name: &str) -> bool {
-        self.check(name, const { TypeId::of::<T>() })
+        self.check(name, const { TypeId::of::<T>() }, const { Layout::new::<T>() })
     }
 
     #[inline(never)]
@@ -65,8 +66,12 @@ impl VariableStore {
     }
 
     #[inline(never)]
-    fn check(&self, name: &str, ty: TypeId) -> bool {
-        let has_changed = self.0.get(name).is_some_and(|value| (**value).type_id() != ty);
+    fn check(&self, name: &str, ty: TypeId, layout: Layout) -> bool {
+        // A struct that is defined anew keeps its id, whatever its fields now are.
+        let has_changed = self
+            .0
+            .get(name)
+            .is_some_and(|value| ((**value).type_id(), Layout::for_value(&**value)) != (ty, layout));
         if has_changed {
             eprintln!("The variable `{name}` was lost, because its type was defined anew.");
             println!("EVCXR_VARIABLE_CHANGED_TYPE:{name}");

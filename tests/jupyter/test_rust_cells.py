@@ -105,6 +105,24 @@ def test_a_newcomers_slips_come_with_their_mends(kernel, code, mend):
     kernel.fail(code, mend)
 
 
+def test_a_variable_whose_struct_has_grown_is_dropped_and_not_misread(kernel):
+    kernel.run("struct Pair(u8); let pair = Pair(1);")
+    assert "`pair` was lost" in kernel.run("struct Pair(u8, String); 1").stream("stderr")
+    kernel.fail("pair.1", "cannot find value")
+
+
+def test_a_long_animation_reports_its_progress(kernel):
+    result = kernel.run("animate(6, |_| { std::thread::sleep(std::time::Duration::from_millis(600)); canvas(2, 2) })")
+    assert " of 6" in result.stream("stderr") and result.picture.n_frames == 6
+
+
+def test_a_last_expression_that_moves_or_may_fail_still_shows_its_picture(kernel):
+    kernel.run(":clear")
+    assert kernel.run("try_canvas(2, 3)?").picture.size == (2, 3)
+    assert kernel.run(HELPERS + 'let rgb = String::from("1, 0"); solid(&(rgb + ", 0"))').picture.size == (8, 8)
+    assert kernel.run('let text = String::from("a"); text + "b"').text == '"ab"'
+
+
 def test_a_caught_panic_is_no_failure(kernel):
     result = kernel.run('std::thread::spawn(|| panic!("elsewhere")).join().is_err()')
     assert result.text == "true" and "elsewhere" in result.stream("stderr")

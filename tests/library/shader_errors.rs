@@ -62,7 +62,7 @@ fn what_a_browser_refuses_is_refused_with_its_mend() {
         error_of(fragment("uniform float level;", "color = vec4(levle);")),
         &["did you mean `level`"],
     );
-    assert_says(error_of(""), &["fragment shader"]);
+    assert_says(error_of("\n"), &["fragment shader is empty"]);
 }
 
 #[test]

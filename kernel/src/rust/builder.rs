@@ -99,23 +99,49 @@ fn compile(
     let source = fs::read_to_string(SOURCE)?;
     // The rustc that stands by lacks the variables that `:build_env` sets.
     let may_use_standby = own_crates.is_empty() && !source.contains("env!");
-    let mut build = |kept: &[&str]| {
-        fs::write(SOURCE, generated::amended(&source, kept))?;
+    let output = build(&source, &mut || {
         may_use_standby
             .then(|| standby::run(session, &rustc).ok())
             .flatten()
             .map_or_else(|| rustc.output(), Ok)
-    };
-    let redeclared = generated::redeclared(&source);
-    let mut output = build(&redeclared)?;
-    // An old value that the cell has moved cannot be kept.
-    let complains_of = |code: &str| memchr::memmem::find(&output.stderr, code.as_bytes()).is_some();
-    if !redeclared.is_empty() && (complains_of("E0382") || complains_of("E0505")) {
-        output = build(&[])?;
-    }
-    fs::write(
-        env::var_os("EVCXR_EXECUTION_SO_PATH").context("evcxr names a file for the result")?,
-        cell.as_os_str().as_encoded_bytes(),
-    )?;
+    })?;
+    let record = env::var_os("EVCXR_EXECUTION_SO_PATH").context("evcxr names a file for the result")?;
+    fs::write(record, cell.as_os_str().as_encoded_bytes())?;
     Ok(output)
+}
+
+fn complains_of(output: &Output, words: &str) -> bool {
+    memchr::memmem::find(&output.stderr, words.as_bytes()).is_some()
+}
+
+/// Builds the source with as many of our amendments as it can take.
+fn build(source: &str, rustc: &mut dyn FnMut() -> io::Result<Output>) -> io::Result<Output> {
+    /// Exists if the last build found that the cell's value cannot show itself.
+    const PLAIN_VALUE: &str = "plain-value";
+    let redeclared = generated::redeclared(source);
+    let mut attempt = |source: &str| {
+        let output = fs::write(SOURCE, generated::amended(source, &redeclared)).and_then(|()| rustc())?;
+        // An old value that the cell has moved cannot be kept.
+        if !redeclared.is_empty() && (complains_of(&output, "E0382") || complains_of(&output, "E0505")) {
+            return fs::write(SOURCE, generated::amended(source, &[])).and_then(|()| rustc());
+        }
+        Ok(output)
+    };
+    let is_plain = |output: &Output| complains_of(output, "`evcxr_display`");
+    let Some(displaying) = generated::displaying_again(source) else {
+        let output = attempt(source)?;
+        if is_plain(&output) {
+            fs::write(PLAIN_VALUE, "")?
+        } else {
+            drop(fs::remove_file(PLAIN_VALUE))
+        }
+        return Ok(output);
+    };
+    if !fs::exists(PLAIN_VALUE)? {
+        let output = attempt(&displaying)?;
+        if !is_plain(&output) {
+            return Ok(output);
+        }
+    }
+    attempt(source)
 }

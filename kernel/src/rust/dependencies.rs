@@ -1,10 +1,9 @@
 //! Builds the crates that a notebook asks for with `:dep`, apart from our library, so that its types never change.
 
-use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
-use std::thread;
+use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -20,6 +19,10 @@ const CRATE: &str = "notebook";
 
 /// Runs cargo, with its progress shown under the cell as it comes.
 pub fn cargo(session: &Session, command: &mut Command) -> Result<Output> {
+    // After `:cache`, evcxr names this program as a wrapper for rustc, which it is not.
+    if env::var_os("EVCXR_RUSTC_WRAPPER").is_some() {
+        command.env_remove("RUSTC_WRAPPER");
+    }
     let mut child = with_user_environment(command)
         .env("CARGO_TERM_COLOR", "never")
         .stdout(Stdio::piped())

@@ -69,6 +69,14 @@ pub fn amended(source: &str, kept: &[&str]) -> String {
     lines.join("\n")
 }
 
+/// After any error in a cell's last expression, such as a move, evcxr gives up `evcxr_display` for plain text.
+/// This is the source with that undone, if it was done.
+pub fn displaying_again(source: &str) -> Option<String> {
+    let (before, rest) = source.rsplit_once("\nevcxr_send_text_plain(&format!(")?;
+    let (expression, after) = rest.split_once('\n')?.1.rsplit_once("\n)));\n")?;
+    Some(format!("{before}\n(\n{expression}\n).evcxr_display();\n{after}"))
+}
+
 /// The code on a line of the source, and the cell's line that has it, if this cell does.
 pub fn line_in_cell<'a>(source: &'a str, line: usize, cell: &str) -> Option<(&'a str, Option<usize>)> {
     let lines: Vec<_> = source.lines().take(line).map(str::trim).collect();

@@ -106,6 +106,9 @@ impl Translator {
                 source.stage
             );
         }
+        if source.text.trim().is_empty() {
+            bail!("the {} shader is empty: a shader starts at `void main() {{ … }}`", source.stage);
+        }
         let [essl, desktop] = &self.validators[&source.stage];
         if !self.accepts(source.stage, &source.text) {
             let log = essl.info_log();
