@@ -50,7 +50,9 @@ def test_interrupt_ends_a_slow_glsl_cell(kernel, earlier, eventually):
 
 def test_interrupt_stops_a_build(kernel, earlier, eventually):
     request = kernel.client.execute("#[allow(long_running_const_eval)]\nconst NEVER_DONE: () = loop {};\nNEVER_DONE")
-    compilers = eventually(lambda: [one for one in kernel.helpers() if one.name() == "rustc" and one.cpu_times().user > 0.5])
+    compilers = eventually(
+        lambda: [one for one in kernel.helpers() if one.name() == "rustc" and one.cpu_times().user > 0.5]
+    )
     interrupt(kernel, request)
     eventually(lambda: not any(one.is_running() and one.status() != "zombie" for one in compilers))
 

@@ -96,7 +96,9 @@ def test_a_notebook_runs_and_gives_the_outputs_that_are_saved(kernel, path, tmp_
 def test_the_saved_notebooks_are_small_and_every_script_has_its_still():
     assert len(NOTEBOOKS) == 6 and sum(path.stat().st_size for path in NOTEBOOKS) < 10e6
     outputs = [output.get("data", {}) for path in NOTEBOOKS for cell in code_cells(path) for output in cell.outputs]
-    assert all("image/png" in data for data in outputs if data.get("text/plain", "").startswith(("canvas", "Grid", "live")))
+    assert all(
+        "image/png" in data for data in outputs if data.get("text/plain", "").startswith(("canvas", "Grid", "live"))
+    )
     live = [data for data in outputs if "<script>" in data.get("text/html", "")]
     assert live and all("image/png" in data and '<img src="data:image/png' in data["text/html"] for data in live)
 
