@@ -2,7 +2,6 @@ import json
 import os
 import shutil
 import subprocess
-import tarfile
 import tempfile
 from pathlib import Path
 
@@ -82,8 +81,8 @@ def test_cargo_install_from_packages_outlives_them(tmp_path, checkout):
     )
     shutil.rmtree(checkout)
     for package in (tmp_path / "packed/package").glob("*.crate"):
-        with tarfile.open(package) as archive:
-            archive.extractall(checkout, filter="data")
+        checkout.mkdir(exist_ok=True)
+        run("tar", "-xf", package, "-C", checkout)
     library, kernel = sorted(checkout.iterdir())
     # No registry has the library yet, so its package stands in.
     patch = ["--config", f"patch.crates-io.shaderbook.path={json.dumps(str(library))}"]
