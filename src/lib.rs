@@ -17,6 +17,7 @@ mod glsl;
 #[doc(hidden)]
 pub mod host;
 mod link;
+mod lock;
 pub mod prelude;
 #[cfg(feature = "renderer")]
 mod renderer;

@@ -13,13 +13,14 @@ mod target;
 pub mod texture;
 pub mod uniforms;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::{env, fmt};
 
 use self::framebuffer::target_format;
 use self::program::Program;
 use self::target::Target;
 use self::uniforms::Uniforms;
+use crate::lock::lock;
 use crate::values::by_name::ByName;
 use crate::values::constants::RGBA8;
 use crate::values::draw::{Attribute, Clear};
@@ -53,11 +54,6 @@ struct Context {
     time_limit: f32,
     called_depth_func: bool,
     switched_depth_test: bool,
-}
-
-/// A misuse panics while a lock is held, and leaves the value as it was.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A new canvas, transparent black, with WebGL's default state.

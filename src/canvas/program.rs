@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
-use super::lock;
 use crate::link;
+use crate::lock::lock;
 use crate::session::Session;
 use crate::values::error::{Result, bail};
 use crate::values::interface::{Linked, names};

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::lock;
 use crate::link;
+use crate::lock::lock;
 use crate::values::constants::COLOR;
 use crate::values::draw::{Draw, Image, Range, Step};
 use crate::values::error::Result;

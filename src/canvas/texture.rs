@@ -5,10 +5,10 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use super::input::Data;
-use super::lock;
 use super::target::Target;
 use crate::display::file;
 use crate::link;
+use crate::lock::lock;
 use crate::values::constants::*;
 use crate::values::draw::{Image, Sampled};
 use crate::values::error::{Error, OrPanic, Result, bail};

@@ -10,6 +10,7 @@ use crate::explain::notes;
 use crate::figures::live::Live;
 pub use crate::glsl::{Token, tokens};
 use crate::link;
+pub use crate::lock::lock;
 pub use crate::renderer::diagnostic::{Diagnostic, Quote};
 #[cfg(unix)]
 pub use crate::renderer::server::serve;

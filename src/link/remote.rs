@@ -5,11 +5,12 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use super::lane::lane_for;
+use crate::lock::lock;
 use crate::session::{BINARY_VARIABLE, Lane, Session};
 use crate::values::error::{Error, Result, bail};
 use crate::values::protocol::{Reply, Request, VERSION, read_frame, write_frame};
@@ -25,7 +26,7 @@ static SENT: [Mutex<Option<IdSet>>; 2] = [const { Mutex::new(None) }; 2];
 pub fn exchange(request: Request) -> Result<Vec<u8>> {
     let session = Session::current()?;
     let lane = lane_for(&request, &session);
-    let mut sent = SENT[lane as usize].lock().unwrap_or_else(PoisonError::into_inner);
+    let mut sent = lock(&SENT[lane as usize]);
     let sent = sent.get_or_insert_default();
     let mut last_failure = String::new();
     for _ in 0..ATTEMPTS {

@@ -1,8 +1,9 @@
 //! Which draw the renderer is waiting on, for another thread to watch.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Instant;
 
+use crate::lock::lock;
 use crate::values::shared::Id;
 
 #[derive(Clone, Copy)]
@@ -15,9 +16,9 @@ pub struct Activity {
 static CURRENT: Mutex<Option<Activity>> = Mutex::new(None);
 
 pub fn set(activity: Option<Activity>) {
-    *CURRENT.lock().unwrap_or_else(PoisonError::into_inner) = activity;
+    *lock(&CURRENT) = activity;
 }
 
 pub fn current() -> Option<Activity> {
-    *CURRENT.lock().unwrap_or_else(PoisonError::into_inner)
+    *lock(&CURRENT)
 }

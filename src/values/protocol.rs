@@ -69,6 +69,13 @@ pub struct RendererInfo {
     pub loop_limit: Option<u32>,
 }
 
+impl RendererInfo {
+    /// Whether this is Mesa's software renderer, which a machine without a GPU has.
+    pub fn is_llvmpipe(&self) -> bool {
+        self.name.contains("llvmpipe")
+    }
+}
+
 /// What the renderer saw of a step as it ran it.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Outcome {

@@ -1,9 +1,10 @@
 //! Puts a cell's outputs under the request that ran it.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use shaderbook::host::lock;
 
 use super::channels::Channel;
 use super::message::Request;
@@ -26,11 +27,11 @@ impl Notebook {
 
     /// With `None`, outputs are dropped.
     pub fn direct_to(&self, request: Option<&Request>) {
-        *self.running.lock().unwrap_or_else(PoisonError::into_inner) = request.cloned().map(Arc::new);
+        *lock(&self.running) = request.cloned().map(Arc::new);
     }
 
     fn running(&self) -> Option<Arc<Request>> {
-        self.running.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.running).clone()
     }
 
     pub fn publish(&self, kind: &str, content: Value) {

@@ -1,13 +1,13 @@
 //! Stops a cell at the least cost: a draw or a build first, and the process that holds the variables last.
 
 use std::fs::{self, File};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 use std::time::Duration;
 
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::getpid;
-use shaderbook::host::Session;
+use shaderbook::host::{Session, lock};
 
 /// How long a Rust cell gets to end by itself once its draw has been stopped.
 const GRACE: Duration = Duration::from_secs(1);
@@ -48,7 +48,7 @@ impl Interrupts {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     pub fn allow(self: &Arc<Self>) -> Busy {

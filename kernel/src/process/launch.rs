@@ -10,8 +10,8 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use shaderbook::host::{BINARY_VARIABLE, SESSION_VARIABLE, Session};
 
-use super::BUILDER_NAME;
 use super::toolchain::Toolchain;
+use super::{BUILDER_NAME, kept_name};
 
 /// Variables that the kernel changes for evcxr's sake. The user's own values are kept under a prefix.
 const BORROWED: [&str; 2] = ["PATH", "RUST_SRC_PATH"];
@@ -19,10 +19,6 @@ const BORROWED: [&str; 2] = ["PATH", "RUST_SRC_PATH"];
 /// In the session's folder. They are filled later, so that looking for Rust does not hold up the start.
 const RUST_BIN: &str = "rust-bin";
 const RUST_SOURCE: &str = "rust-src";
-
-fn kept_name(variable: &str) -> String {
-    format!("SHADERBOOK_USER_{variable}")
-}
 
 /// Gives a command that runs on the user's behalf the user's own settings.
 pub fn with_user_environment(command: &mut Command) -> &mut Command {

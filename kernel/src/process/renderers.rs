@@ -14,7 +14,7 @@ pub fn warm_up(session: Session) {
 
 /// A driver's first draw costs several times what later ones do.
 fn first_draw(session: &Session) -> Result<()> {
-    if host::renderer()?.name.contains("llvmpipe") {
+    if host::renderer()?.is_llvmpipe() {
         File::create(session.quick_lane_flag())?;
     }
     let gl = try_canvas(1, 1)?;

@@ -6,6 +6,8 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 
+use super::kept_name;
+
 /// In the kernel's folder, this file names the toolchain that `install` used.
 pub const RECORD: &str = "toolchain.txt";
 
@@ -84,8 +86,7 @@ impl Toolchain {
 
     /// evcxr reads the standard library's source to find the types of variables.
     pub fn source(&self) -> Result<PathBuf> {
-        // Under the kernel, the user's own setting is kept under another name.
-        let named = env::var_os("SHADERBOOK_USER_RUST_SRC_PATH").or(env::var_os("RUST_SRC_PATH"));
+        let named = env::var_os(kept_name("RUST_SRC_PATH")).or(env::var_os("RUST_SRC_PATH"));
         let folders = [named.map(PathBuf::from), Some(self.sysroot.join("lib/rustlib/src/rust/library"))];
         folders.into_iter().flatten().find(|folder| folder.join("core").exists()).context(
             "Rust cells need the standard library's source: run `rustup component add rust-src`, \

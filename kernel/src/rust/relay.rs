@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::os::fd::AsFd;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::{mem, thread};
 
 use anyhow::Result;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use serde_json::Value;
-use shaderbook::host::{FAILURE, SHOW_NOW, STARTED, Session};
+use shaderbook::host::{FAILURE, SHOW_NOW, STARTED, Session, lock};
 
 use super::output::{Piece, Splitter};
 use super::pipes::Pipe;
@@ -108,7 +108,7 @@ impl Relay {
     }
 
     fn catch_up(&self) -> MutexGuard<'_, Reader> {
-        let mut guard = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut guard = lock(&self.reader);
         let Reader { sources, buffer, report } = &mut *guard;
         for (stream, pipe, splitter) in sources {
             let length = pipe.read(buffer).unwrap_or(0);

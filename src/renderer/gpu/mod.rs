@@ -70,8 +70,10 @@ impl Gpu {
             let name = gl.get_parameter_string(glow::RENDERER);
             let mut point_size_range = [0.0; 2];
             gl.get_parameter_f32_slice(glow::POINT_SIZE_RANGE, &mut point_size_range);
-            let loop_limit = name.contains("llvmpipe").then_some(loop_guard::BUDGET);
             let version = gl.get_parameter_string(glow::VERSION);
+            let mut info =
+                RendererInfo { name, version, point_size_range, max_size: MAX_SIZE, loop_limit: None };
+            info.loop_limit = info.is_llvmpipe().then_some(loop_guard::BUDGET);
 
             // Desktop GL needs asking for what WebGL always does.
             gl.bind_vertex_array(gl.create_vertex_array().ok());
@@ -91,7 +93,6 @@ impl Gpu {
             Ok(Gpu {
                 gl,
                 restart_index,
-                info: RendererInfo { name, version, point_size_range, max_size: MAX_SIZE, loop_limit },
                 translator: Translator::new(),
                 shaders: Cache::new(2 * KEPT_PROGRAMS),
                 programs: Cache::new(KEPT_PROGRAMS),
@@ -104,7 +105,8 @@ impl Gpu {
                 bound_textures: HashMap::new(),
                 bound_buffers: HashMap::new(),
                 blocks: blocks.collect::<Result<_>>()?,
-                loop_flag: loop_limit.map(|_| bound(glow::SHADER_STORAGE_BUFFER, 0, 4)).transpose()?,
+                loop_flag: info.loop_limit.map(|_| bound(glow::SHADER_STORAGE_BUFFER, 0, 4)).transpose()?,
+                info,
             })
         }
     }

@@ -19,7 +19,7 @@ pub struct ScissorGuard {
 impl Gpu {
     /// `None` where nothing can leak. Otherwise GL's state has been disturbed.
     pub(super) fn guard_scissor(&mut self, surface: &Surface, state: &State) -> Result<Option<ScissorGuard>> {
-        if !(surface.format.antialias && state.is_on(SCISSOR_TEST) && self.info.name.contains("llvmpipe")) {
+        if !(surface.format.antialias && state.is_on(SCISSOR_TEST) && self.info.is_llvmpipe()) {
             return Ok(None);
         }
         let ([x, y, ..], [_, _, width, height]) = (state.scissor, surface.format.rect());
