@@ -1,13 +1,12 @@
 //! The private folder through which a kernel, its cells and its renderer meet.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{env, fs, io};
 
 use crate::values::error::{Error, Result};
-use crate::values::protocol::Control;
-use crate::values::recording::Recording;
 use crate::values::shader_text::ShaderText;
-use crate::values::shared::{IdSet, Store, decode, encode, to_bytes};
+use crate::values::shared::to_bytes;
 
 /// Set by our kernel, to its session folder.
 pub const SESSION_VARIABLE: &str = "SHADERBOOK_SESSION";
@@ -19,6 +18,18 @@ pub const BINARY_VARIABLE: &str = "SHADERBOOK_BIN";
 pub enum Lane {
     Full,
     Quick,
+}
+
+/// Counts the starts and the ends of Rust cells. Our kernel's cells all share one copy of the library.
+static CELL_EDGES: AtomicU64 = AtomicU64::new(0);
+
+pub fn note_cell_edge() {
+    CELL_EDGES.fetch_add(1, Relaxed);
+}
+
+/// A number for the Rust cell that is running, if one is. Until it ends, no GLSL cell can run.
+pub fn running_cell() -> Option<u64> {
+    Some(CELL_EDGES.load(Relaxed)).filter(|edges| edges % 2 == 1)
 }
 
 #[derive(Clone)]
@@ -80,6 +91,11 @@ impl Session {
         self.0.join(if lane == Lane::Quick { "quick.sock" } else { "renderer.sock" })
     }
 
+    /// Where the kernel takes the pictures that cells have shown with a named shader.
+    pub fn scene_socket(&self) -> PathBuf {
+        self.0.join("scenes.sock")
+    }
+
     /// While this file exists, small pictures go to the quick renderer.
     pub fn quick_lane_flag(&self) -> PathBuf {
         self.0.join("quick-lane")
@@ -99,32 +115,11 @@ impl Session {
         self.0.join(format!("{name}.shader"))
     }
 
-    /// Holds the last picture that was shown with a named shader.
-    fn scene_file(&self, name: &str) -> PathBuf {
-        self.0.join(format!("{name}.scene"))
-    }
-
     pub fn shader(&self, name: &str) -> Option<ShaderText> {
         postcard::from_bytes(&fs::read(self.shader_file(name)).ok()?).ok()
     }
 
     pub fn define_shader(&self, name: &str, text: &ShaderText) -> io::Result<()> {
         fs::write(self.shader_file(name), to_bytes(text))
-    }
-
-    /// Keeps a shown picture for the kernel to draw again when one of its named shaders is edited.
-    pub(crate) fn remember_scene(&self, recording: &Recording, controls: Option<&[Control]>) {
-        let names = recording.shader_names();
-        if !names.is_empty() {
-            let scene = encode(&(recording, controls), &mut IdSet::default());
-            for name in names {
-                // Without the file, an edit is still checked and kept, only not shown.
-                fs::write(self.scene_file(name), &scene).ok();
-            }
-        }
-    }
-
-    pub(crate) fn scene(&self, name: &str) -> Option<(Recording, Option<Vec<Control>>)> {
-        decode(&fs::read(self.scene_file(name)).ok()?, &mut Store::default())
     }
 }

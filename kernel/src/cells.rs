@@ -34,7 +34,7 @@ impl Cells {
         interrupts: Arc<Interrupts>,
     ) -> Result<Cells> {
         renderers::warm_up(session.clone());
-        let glsl = GlslCells::new(session.clone(), frontend.clone());
+        let glsl = GlslCells::new(session.clone(), frontend.clone())?;
         Ok(Cells { rust: RustCells::start(session.clone(), frontend, interrupts.clone())?, glsl, interrupts })
     }
 

@@ -1,7 +1,5 @@
 //! Programs, their inputs, and the calls that clear and draw.
 
-use std::sync::Arc;
-
 use super::buffer::{Buffer, IntoBuffer, buffer};
 use super::input::Value;
 use super::program::Program;
@@ -12,6 +10,7 @@ use crate::values::draw::{Clear, Draw, Range, Step};
 use crate::values::error::{OrPanic, Result, bail, suggest};
 use crate::values::interface::names;
 use crate::values::number::{LARGEST, Number, whole};
+use crate::values::shared::Shared;
 use crate::values::validate::check_draw;
 
 impl Context {
@@ -77,7 +76,11 @@ impl Canvas {
             }
         }
         let attribute = data.attribute(name, size)?;
-        Arc::make_mut(&mut context.attributes).insert(name.into(), attribute);
+        if context.attributes.get(name) != Some(&attribute) {
+            let mut attributes = (*context.attributes).clone();
+            attributes.insert(name.into(), attribute);
+            context.attributes = Shared::new(attributes);
+        }
         Ok(())
     }
 
@@ -136,13 +139,16 @@ impl Canvas {
     }
 
     fn draw(&self, mode: Mode, range: Result<Range>, instances: f64) -> Result<()> {
-        let context = self.context();
+        let mut context = self.context();
         let program = context.program("a draw")?;
         let linked = program.current()?;
+        if *context.last_state != context.state {
+            context.last_state = Shared::new(context.state);
+        }
         let draw = Draw {
             uniforms: context.uniforms.for_draw(&program, &linked.interface, &context.bound)?,
             program: linked,
-            state: context.state,
+            state: context.last_state.clone(),
             attributes: context.attributes.clone(),
             mode,
             range: range?,

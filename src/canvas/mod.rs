@@ -27,6 +27,7 @@ use crate::values::draw::{Attribute, Clear};
 use crate::values::error::{OrPanic, Result, bail};
 use crate::values::limits::TIME_LIMIT;
 use crate::values::number::Number;
+use crate::values::shared::Shared;
 use crate::values::state::State;
 
 /// A picture and the WebGL2 context that draws on it. Clones are the same canvas.
@@ -46,11 +47,13 @@ struct Context {
     own: Target,
     bound: Target,
     state: State,
+    /// That of the last draw. Most draws have the same, and then share it.
+    last_state: Shared<State>,
     /// The values that `clear` writes.
     clear: Clear,
     program: Option<Program>,
     uniforms: Uniforms,
-    attributes: Arc<ByName<Attribute>>,
+    attributes: Shared<ByName<Attribute>>,
     time_limit: f32,
     called_depth_func: bool,
     switched_depth_test: bool,
@@ -90,10 +93,11 @@ impl Canvas {
             bound: own.clone(),
             own,
             state,
+            last_state: Shared::new(state),
             clear: Clear::fresh(state),
             program: None,
             uniforms: Uniforms::default(),
-            attributes: Arc::default(),
+            attributes: Shared::default(),
             time_limit: default_time_limit()?,
             called_depth_func: false,
             switched_depth_test: false,

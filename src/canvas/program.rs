@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::link;
 use crate::lock::lock;
-use crate::session::Session;
+use crate::session::{Session, running_cell};
 use crate::values::error::{Result, bail};
 use crate::values::interface::{Linked, names};
 use crate::values::shader_text::{ShaderText, Stage};
@@ -64,7 +64,13 @@ pub(crate) fn look_up(name: &str, stage: Stage) -> Result<ShaderText> {
 
 /// A vertex shader and a fragment shader, linked. Any canvas can use it, each with uniforms of its own.
 #[derive(Clone)]
-pub struct Program(pub(super) Arc<Mutex<Shared<Linked>>>);
+pub struct Program(pub(super) Arc<Mutex<Latest>>);
+
+pub(super) struct Latest {
+    linked: Shared<Linked>,
+    /// The cell in which its named shaders were last looked up.
+    checked_in: Option<u64>,
+}
 
 impl Program {
     pub(crate) fn new(vertex: Source, fragment: Source) -> Result<Program> {
@@ -73,12 +79,15 @@ impl Program {
             Source::Named(NamedShader(name)) => look_up(name, stage),
         };
         let linked = link::program(text(vertex, Stage::Vertex)?, text(fragment, Stage::Fragment)?)?;
-        Ok(Program(Arc::new(Mutex::new(linked))))
+        Ok(Program(Arc::new(Mutex::new(Latest { linked, checked_in: running_cell() }))))
     }
 
     /// Linked again if a named shader has been edited.
     pub(crate) fn current(&self) -> Result<Shared<Linked>> {
-        let mut linked = lock(&self.0);
+        let (Latest { linked, checked_in }, cell) = (&mut *lock(&self.0), running_cell());
+        if cell.is_some() && *checked_in == cell {
+            return Ok(linked.clone());
+        }
         let edited = |text: &ShaderText| -> Result<_> {
             let latest = text.name.as_ref().map(|name| look_up(name, text.stage)).transpose()?;
             Ok(latest.filter(|latest| latest != text))
@@ -90,13 +99,14 @@ impl Program {
                 fragment.unwrap_or_else(|| linked.fragment.clone()),
             )?;
         }
+        *checked_in = cell;
         Ok(linked.clone())
     }
 }
 
 impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let interface = &lock(&self.0).interface;
+        let interface = &lock(&self.0).linked.interface;
         write!(
             f,
             "program with attributes {:?} and uniforms {:?}",

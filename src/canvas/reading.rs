@@ -7,7 +7,6 @@ use super::Canvas;
 use crate::display::{Bundle, file, shows_itself, text};
 use crate::explain::notes;
 use crate::link;
-use crate::session::Session;
 use crate::values::error::{OrPanic, Result};
 use crate::values::image::{Attachment, Pixels};
 use crate::values::number::Number;
@@ -84,7 +83,7 @@ impl Canvas {
     /// How long the renderer takes over the last draw, not counting its compile: the least of a few runs.
     #[track_caller]
     pub fn time_last_draw(&self) -> Duration {
-        self.time_from(|recording| recording.draws().last().map_or(recording.steps().len(), |(at, ..)| at))
+        self.time_from(|recording| recording.draws().last().map_or(recording.step_count(), |(at, ..)| at))
     }
 
     /// Like [`Canvas::time_last_draw`], for all the clears and draws that the picture depends on.
@@ -167,9 +166,8 @@ impl Canvas {
         let erased_draws = self.bound().erased_draws();
         self.look(|recording| {
             let bundle = notes::picture_with_notes(recording, erased_draws)?;
-            if let Some(session) = Session::of_kernel() {
-                session.remember_scene(recording, None);
-            }
+            #[cfg(unix)]
+            link::remember_scene(&crate::values::protocol::View::of(recording.clone()));
             Ok(bundle)
         })
     }

@@ -1,19 +1,17 @@
 //! The changing contents of a canvas or a framebuffer, kept as a bounded recording.
 
+use std::mem;
 use std::sync::{Arc, Mutex};
 
-use crate::link;
+use crate::link::{self, PixelReader};
 use crate::lock::lock;
 use crate::values::constants::COLOR;
-use crate::values::draw::{Draw, Image, Range, Step};
+use crate::values::draw::{Draw, Image, Range, Step, Uniform};
 use crate::values::error::Result;
 use crate::values::image::{Attachment, Pixels, TargetFormat};
 use crate::values::limits::{RECORDED_BYTES, RECORDED_NESTING, RECORDED_STEPS};
 use crate::values::recording::Recording;
 use crate::values::shared::{IdSet, Shared};
-
-/// After this many reads of single pixels, the whole picture is fetched for the rest.
-const SINGLE_READS: usize = 8;
 
 #[derive(Clone)]
 pub struct Target(Arc<Mutex<Contents>>);
@@ -24,9 +22,8 @@ struct Contents {
     /// Draws that nobody has read or sampled yet, and how many of those the last clear wiped.
     unseen_draws: usize,
     erased_draws: usize,
-    /// Both are of the recording as it stands.
-    single_reads: usize,
-    fetched: Vec<(Attachment, Pixels)>,
+    /// Of the recording as it stands.
+    reader: PixelReader,
 }
 
 /// What the recording keeps alive.
@@ -39,6 +36,12 @@ struct Held {
 
 impl Held {
     fn add(&mut self, draw: &Draw) {
+        for uniform in draw.uniforms.values() {
+            self.bytes += size_of::<Uniform>();
+            if let Uniform::Numbers(_, values) = uniform {
+                self.bytes += size_of_val(&**values);
+            }
+        }
         let attributes = draw.attributes.values().map(|attribute| &attribute.buffer);
         let indices = if let Range::Elements { indices, .. } = &draw.range { Some(indices) } else { None };
         for buffer in attributes.chain(indices).filter(|buffer| self.ids.insert(buffer.id())) {
@@ -59,12 +62,7 @@ impl Held {
 impl Contents {
     fn replace(&mut self, recording: Recording) {
         self.recording = recording;
-        self.changed();
-    }
-
-    fn changed(&mut self) {
-        self.single_reads = 0;
-        self.fetched.clear();
+        self.reader = PixelReader::default();
     }
 
     /// A draw that the renderer had to give up on leaves the recording, so that the rest stays usable.
@@ -97,8 +95,7 @@ impl Target {
             held,
             unseen_draws: 0,
             erased_draws: 0,
-            single_reads: 0,
-            fetched: Vec::new(),
+            reader: PixelReader::default(),
         })))
     }
 
@@ -122,7 +119,7 @@ impl Target {
             None
         };
         let is_full =
-            contents.recording.steps().len() >= RECORDED_STEPS || contents.held.bytes > RECORDED_BYTES;
+            contents.recording.step_count() >= RECORDED_STEPS || contents.held.bytes > RECORDED_BYTES;
         if is_full && !wiped.is_some_and(|wiped| contents.recording.is_hidden_by(wiped)) {
             contents.freeze()?;
         }
@@ -130,12 +127,12 @@ impl Target {
             contents.held.add(draw);
             (contents.unseen_draws, contents.erased_draws) = (contents.unseen_draws + 1, 0);
         } else if wiped.is_some_and(|wiped| wiped.contains(COLOR)) {
-            contents.erased_draws += std::mem::take(&mut contents.unseen_draws);
+            contents.erased_draws += mem::take(&mut contents.unseen_draws);
         }
         if contents.recording.record(step) {
             contents.held = Held::default();
         }
-        contents.changed();
+        contents.reader = PixelReader::default();
         Ok(())
     }
 
@@ -161,19 +158,10 @@ impl Target {
         read: fn(&Pixels, usize) -> T,
     ) -> Result<T> {
         let mut contents = lock(&self.0);
-        let at @ [x, y] = contents.recording.format.pixel_at(x, y)?;
-        contents.single_reads += 1;
-        let slot = contents.fetched.iter().position(|(fetched, _)| *fetched == attachment);
-        if slot.is_none() {
-            if contents.single_reads <= SINGLE_READS {
-                return contents
-                    .look(|recording| link::read_pixel(recording, attachment, at))
-                    .map(|pixel| read(&pixel, 0));
-            }
-            let whole = contents.look(|recording| link::read(recording, attachment))?;
-            contents.fetched.push((attachment, whole));
-        }
-        let (_, pixels) = &contents.fetched[slot.unwrap_or(contents.fetched.len() - 1)];
-        Ok(read(pixels, y as usize * pixels.size[0] as usize + x as usize))
+        let at = contents.recording.format.pixel_at(x, y)?;
+        let mut reader = mem::take(&mut contents.reader);
+        let value = contents.look(|recording| reader.read(recording, attachment, at, read))?;
+        contents.reader = reader;
+        Ok(value)
     }
 }

@@ -4,15 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, Weak};
 
 use super::input::{Data, Given, Value};
-use super::program::Program;
+use super::program::{Latest, Program};
 use super::target::Target;
 use super::texture::Texture;
 use crate::values::by_name::ByName;
 use crate::values::draw::Uniform;
 use crate::values::error::{Result, bail, counted, suggest};
 use crate::values::glsl_type::{Base, GlslType};
-use crate::values::interface::{Interface, Linked, Variable, names};
-use crate::values::shared::Shared;
+use crate::values::interface::{Interface, Variable, names};
 
 #[doc(hidden)]
 pub enum Argument {
@@ -51,7 +50,7 @@ enum Setting {
 }
 
 struct Settings {
-    program: Weak<Mutex<Shared<Linked>>>,
+    program: Weak<Mutex<Latest>>,
     values: BTreeMap<Arc<str>, Setting>,
 }
 

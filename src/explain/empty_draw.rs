@@ -39,12 +39,11 @@ pub fn diagnose(
         .filter(|(_, switch)| switch.map_or(draw.program.interface.discards, |switch| state.is_on(switch)))
         .collect();
     for (_, switch) in &stages {
-        let mut next = replays[replays.len() - 1].clone();
-        match switch {
-            Some(switch) => next.state.switch(*switch, true),
-            None => next.program = draw.program.clone(),
-        }
-        replays.push(next);
+        let last = &replays[replays.len() - 1];
+        replays.push(match switch {
+            Some(switch) => last.with_state(last.state.with(*switch)),
+            None => Draw { program: draw.program.clone(), ..last.clone() },
+        });
     }
     let counts = samples_after(&recording.prefix(step), replays)?;
     let Some(lost) = counts.iter().position(|count| *count == 0) else { return Ok(None) };

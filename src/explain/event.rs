@@ -1,7 +1,6 @@
 //! One clear or fragment in a pixel's history, and the tests that decide a fragment's fate.
 
 use std::fmt;
-use std::sync::Arc;
 
 use super::fragments::Fragment;
 use super::replays::{read_only, samples_after};
@@ -15,6 +14,7 @@ use crate::values::glsl_type::{Base, GlslType};
 use crate::values::image::{Attachment, Pixels, TargetFormat};
 use crate::values::recording::Recording;
 use crate::values::shader_text::{ShaderText, Stage};
+use crate::values::shared::Shared;
 use crate::values::state::State;
 
 /// What a pixel holds.
@@ -131,9 +131,9 @@ impl Texel {
         state.switch(CULL_FACE, state.is_on(CULL_FACE) && draw.mode.corners() == 3);
         Ok(Draw {
             program,
-            state,
+            state: Shared::new(state),
             uniforms,
-            attributes: Arc::default(),
+            attributes: Shared::default(),
             mode: TRIANGLES,
             range: Range::Arrays { first: 0, count: 3 },
             instances: 1,

@@ -46,7 +46,7 @@ pub(super) fn arrivals(recording: &Recording, [x, y]: [i32; 2]) -> Result<Vec<u3
         Step::Clear(clear) => u32::from(clear.state.scissor_covers([x, y, 1, 1])),
         Step::Draw(_) => counts.next().unwrap_or(0),
     };
-    Ok(recording.steps().iter().map(|step| &**step).map(count).collect())
+    Ok(recording.steps().into_iter().map(count).collect())
 }
 
 /// The events of one draw at a pixel, in order. `step` is its position and `count` its arrivals.
@@ -92,8 +92,8 @@ pub fn of(recording: &Recording, at: [i32; 2]) -> Result<History> {
         listed += counts[first] as usize;
     }
     let (mut events, mut draws) = (Vec::new(), recording.draws());
-    for step in (first..counts.len()).filter(|step| counts[*step] > 0) {
-        match &*recording.steps()[step] {
+    for (step, content) in (first..).zip(recording.steps_from(first)).filter(|(step, _)| counts[*step] > 0) {
+        match content {
             Step::Clear(clear) => {
                 events.push(of_clear(clear, Texel::of(&recording.prefix(step + 1), at)?.stored))
             }

@@ -108,7 +108,7 @@ fn wrong_set_up(draw: &Draw) -> Option<Finding> {
 fn find(recording: &Recording, shown: &Shown, erased_draws: usize) -> Result<Notes> {
     let (mut notes, draws): (_, Vec<_>) = (Notes::default(), recording.visible_draws().collect());
     let mut outcomes = shown.outcomes.clone();
-    if shown.is_one_color && outcomes.len() < recording.steps().len() {
+    if shown.is_one_color && outcomes.len() < recording.step_count() {
         let counts: Vec<u32> = link::ask(Request::Count(recording.clone()))?;
         outcomes = counts.into_iter().map(|samples| Outcome { samples, maybe_invisible: false }).collect();
     }

@@ -2,9 +2,11 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::{Arc, Mutex};
 
 use crate::display::{Bundle, file, shows_itself};
-use crate::link;
+use crate::link::{self, PixelReader};
+use crate::lock::lock;
 use crate::values::constants::RGBA8;
 use crate::values::draw::Image;
 use crate::values::error::{OrPanic, Result};
@@ -23,11 +25,12 @@ pub struct Picture {
     pub(crate) image: Shared<Image>,
     /// The picture with its colour bar, which is shown under the caption.
     pub(crate) with_scale: Option<Shared<Image>>,
+    pub(super) reader: Arc<Mutex<PixelReader>>,
 }
 
 impl Picture {
     pub(crate) fn new(caption: String, image: Shared<Image>) -> Picture {
-        Picture { caption, range: None, image, with_scale: None }
+        Picture { caption, range: None, image, with_scale: None, reader: Arc::default() }
     }
 
     pub(crate) fn of_rgba(caption: String, [width, height]: [u32; 2], rgba: Vec<u8>) -> Picture {
@@ -56,7 +59,7 @@ impl Picture {
         match &*self.image {
             Image::Pixels(pixels) => Ok(pixels.color_bytes((y * width as i32 + x) as usize)),
             Image::Rendered(recording, attachment) => {
-                Ok(link::read_pixel(recording, *attachment, at)?.color_bytes(0))
+                lock(&self.reader).read(recording, *attachment, at, Pixels::color_bytes)
             }
         }
     }

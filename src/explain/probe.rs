@@ -7,14 +7,14 @@ use super::history;
 use super::instrument::Part;
 use super::picture::Picture;
 use super::replays::{blank_like, find_draw, unobstructed};
-use super::scale::{self, Ramp};
+use super::scale::{self, Field, Ramp};
 use crate::display::{Bundle, shows_itself, text};
 use crate::link;
 use crate::values::constants::*;
 use crate::values::draw::{Clear, Draw, Step};
 use crate::values::error::{Result, bail};
 use crate::values::glsl_type::{Base, GlslType};
-use crate::values::image::{Attachment, Pixels};
+use crate::values::image::Attachment;
 use crate::values::recording::Recording;
 
 /// The answer of [`Canvas::probe`](crate::Canvas::probe).
@@ -104,7 +104,7 @@ pub fn at(recording: &Recording, at @ [x, y]: [i32; 2], expression: &str) -> Res
 }
 
 /// A part of the report at every pixel. Within the draw, its own depth test decides which fragment is seen.
-fn render(recording: &Recording, draw: &Draw, inspector: &Inspector, part: Part) -> Result<Pixels> {
+fn replay(recording: &Recording, draw: &Draw, inspector: &Inspector, part: Part) -> Recording {
     let mut state = unobstructed(&draw.state);
     let far = if matches!(state.depth_func, GREATER | GEQUAL) { 0.0 } else { 1.0 };
     state.depth_mask = true;
@@ -113,17 +113,25 @@ fn render(recording: &Recording, draw: &Draw, inspector: &Inspector, part: Part)
     [CULL_FACE, SCISSOR_TEST, DEPTH_TEST]
         .into_iter()
         .for_each(|kept| state.switch(kept, draw.state.is_on(kept)));
-    let replay = blank_like(recording, RGBA32F)
-        .followed_by(Step::Clear(clear))
-        .followed_by(inspector.draw(part, state));
-    link::read(&replay, Attachment::Color(0))
+    blank_like(recording, RGBA32F).followed_by(Step::Clear(clear)).followed_by(inspector.draw(part, state))
 }
 
 pub fn image(recording: &Recording, expression: &str) -> Result<Picture> {
     let (_, number, draw) = find_draw(recording, None)?;
     let inspector = Inspector::new(recording, draw, Some(expression))?;
-    let status = render(recording, draw, &inspector, Part::Status)?;
-    let Some(ty) = (0..status.count()).find_map(|at| probed_type(status.color(at))) else {
+    let (format, mut covered, mut ty) = (&recording.format, Vec::new(), None);
+    let read = |part, take: &mut dyn FnMut([f32; 4])| {
+        link::read_bands(&replay(recording, draw, &inspector, part), Attachment::Color(0), &mut |band| {
+            (0..band.count()).for_each(|at| take(band.color(at)));
+        })
+    };
+    read(Part::Status, &mut |status| {
+        covered.push(status[3] != 0.0);
+        if status[3] != 0.0 && ty.is_none() {
+            ty = probed_type(status);
+        }
+    })?;
+    let Some(ty) = ty else {
         bail!(
             "draw {number} has no fragment that reaches `{expression}`: `notes()` or `vertices()` may tell why"
         );
@@ -133,15 +141,16 @@ pub fn image(recording: &Recording, expression: &str) -> Result<Picture> {
             "`{expression}` is a {ty}, too much for one picture: probe a column, such as `({expression})[0]`"
         );
     }
-    let columns = (0..columns_of(ty))
-        .map(|column| render(recording, draw, &inspector, Part::Column(column)))
-        .collect::<Result<Vec<_>>>()?;
-    let value = |at: usize| {
-        let (low, high) = (columns[0].color(at), columns.get(1).map_or([0.0; 4], |high| high.color(at)));
-        (status.color(at)[3] != 0.0).then(|| [0, 1, 2].map(|row| low[row] + 65536.0 * high[row]))
-    };
-    let values: Vec<_> = (0..status.count()).map(value).collect();
-    Ok(scale::false_color(expression, &recording.format, &values, ty.rows.min(3).into(), Ramp::Heat, None))
+    let channels = usize::from(ty.rows.min(3));
+    let mut values = vec![0.0; covered.len() * channels];
+    for (column, weight) in (0..columns_of(ty)).zip([1.0, 65536.0]) {
+        let mut slots = values.chunks_exact_mut(channels);
+        read(Part::Column(column), &mut |part| {
+            slots.next().into_iter().flatten().zip(part).for_each(|(value, part)| *value += weight * part);
+        })?;
+    }
+    let field = Field { size: [format.width, format.height], channels, values, covered: Some(covered) };
+    Ok(scale::false_color(expression, &field, Ramp::Heat, |range| range))
 }
 
 impl Probe {

@@ -63,7 +63,7 @@ impl Silhouettes {
 /// The samples that each of `draws` passes, drawn in turn after `start`.
 pub fn samples_after(start: &Recording, draws: impl IntoIterator<Item = Draw>) -> Result<Vec<u32>> {
     let replay = draws.into_iter().fold(start.clone(), |replay, draw| replay.followed_by(Step::Draw(draw)));
-    Ok(link::ask::<Vec<u32>>(Request::Count(replay))?.split_off(start.steps().len()))
+    Ok(link::ask::<Vec<u32>>(Request::Count(replay))?.split_off(start.step_count()))
 }
 
 /// A pixel from the midst of those that a draw reaches under its cull and scissor settings.

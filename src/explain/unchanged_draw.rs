@@ -14,7 +14,7 @@ use crate::values::recording::Recording;
 
 /// `None` if it did change some.
 pub fn diagnose(recording: &Recording, step: usize, draw: &Draw) -> Result<Option<Finding>> {
-    let (start, state) = (recording.prefix(step), draw.state);
+    let (start, state) = (recording.prefix(step), *draw.state);
     let before = link::read(&start, Attachment::Color(0))?;
     let changes_color = |state| -> Result<bool> {
         Ok(link::read(&start.clone().followed_by(Step::Draw(draw.with_state(state))), Attachment::Color(0))?

@@ -1,9 +1,11 @@
 //! Pictures of what a canvas holds besides its colours.
 
+use std::iter::repeat_n;
+
 use super::picture::Picture;
 use super::primitives::assemble;
 use super::replays::{Silhouettes, blank_like, unobstructed};
-use super::scale::{Ramp, false_color, range_of};
+use super::scale::{Field, Ramp, false_color};
 use crate::link;
 use crate::values::constants::*;
 use crate::values::draw::{Draw, Range, Step};
@@ -16,20 +18,12 @@ use crate::values::recording::Recording;
 /// A perspective camera crowds depths together. Closer than this, they are spread over the whole scale.
 const NARROW_DEPTHS: f32 = 0.2;
 
-fn scalars(pixels: &Pixels, value: impl Fn(usize) -> f32) -> Vec<Option<[f32; 3]>> {
-    (0..pixels.count()).map(|at| Some([value(at); 3])).collect()
-}
-
-fn shown_pixels(recording: &Recording) -> Result<Vec<[u8; 4]>> {
-    let (rgba, width) =
-        (link::read(recording, recording.first_color()?)?.into_rgba(), recording.format.width as usize);
-    Ok(rgba
-        .as_chunks()
-        .0
-        .iter()
-        .enumerate()
-        .map(|(at, pixel)| over_checkerboard(*pixel, at % width, at / width))
-        .collect())
+fn shown_pixels(recording: &Recording) -> Result<Vec<u8>> {
+    let mut rgba = link::read(recording, recording.first_color()?)?.into_rgba();
+    for (y, row) in rgba.as_chunks_mut().0.chunks_mut(recording.format.width as usize).enumerate() {
+        row.iter_mut().enumerate().for_each(|(x, pixel)| *pixel = over_checkerboard(*pixel, x, y));
+    }
+    Ok(rgba)
 }
 
 fn size(recording: &Recording) -> [u32; 2] {
@@ -44,27 +38,24 @@ fn captioned(recording: &Recording, name: &str) -> String {
 }
 
 pub fn depth(recording: &Recording) -> Result<Picture> {
-    let packed = link::read(recording, Attachment::DepthStencil)?;
-    let values = scalars(&packed, |at| packed.depth(at));
-    let [low, high] = range_of(values.iter().flatten().map(|value| value[0]));
-    let ends = (low == high || high - low >= NARROW_DEPTHS).then_some([0.0, 1.0]);
-    Ok(false_color("depth", &recording.format, &values, 1, Ramp::Grey, ends))
-}
-
-pub fn stencil(recording: &Recording) -> Result<Picture> {
-    let packed = link::read(recording, Attachment::DepthStencil)?;
+    let ends = |[low, high]: [f32; 2]| {
+        if low == high || high - low >= NARROW_DEPTHS { [0.0, 1.0] } else { [low, high] }
+    };
     Ok(false_color(
-        "stencil",
-        &recording.format,
-        &scalars(&packed, |at| packed.stencil(at).into()),
-        1,
-        Ramp::Heat,
-        None,
+        "depth",
+        &Field::read(recording, Attachment::DepthStencil, Pixels::depth)?,
+        Ramp::Grey,
+        ends,
     ))
 }
 
+pub fn stencil(recording: &Recording) -> Result<Picture> {
+    let field = Field::read(recording, Attachment::DepthStencil, |packed, at| packed.stencil(at).into())?;
+    Ok(false_color("stencil", &field, Ramp::Heat, |range| range))
+}
+
 /// Each visible draw in white, after `change`.
-fn silhouettes(recording: &Recording, color: ColorFormat, change: impl Fn(&mut Draw)) -> Result<Pixels> {
+fn silhouettes(recording: &Recording, color: ColorFormat, change: impl Fn(&mut Draw)) -> Result<Recording> {
     let (mut replay, mut silhouettes) = (blank_like(recording, color), Silhouettes::default());
     for (.., draw) in recording.visible_draws().filter(|(.., draw)| !draw.state.is_on(RASTERIZER_DISCARD)) {
         let mut state = unobstructed(&draw.state);
@@ -73,24 +64,17 @@ fn silhouettes(recording: &Recording, color: ColorFormat, change: impl Fn(&mut D
         change(&mut draw);
         replay = replay.followed_by(Step::Draw(draw));
     }
-    link::read(&replay, Attachment::Color(0))
+    Ok(replay)
 }
 
 pub fn overdraw(recording: &Recording) -> Result<Picture> {
     let sums = silhouettes(recording, RGBA32F, |draw| {
-        draw.state.switch(BLEND, true);
-        (draw.state.blend_func, draw.state.blend_equation) = ([ONE; 4], [FUNC_ADD; 2]);
+        let mut adding = draw.state.with(BLEND);
+        (adding.blend_func, adding.blend_equation) = ([ONE; 4], [FUNC_ADD; 2]);
+        *draw = draw.with_state(adding);
     })?;
-    let values = scalars(&sums, |at| sums.color(at)[0]);
-    let [_, most] = range_of(values.iter().flatten().map(|value| value[0]));
-    Ok(false_color(
-        &captioned(recording, "fragments"),
-        &recording.format,
-        &values,
-        1,
-        Ramp::Heat,
-        Some([0.0, most.max(1.0)]),
-    ))
+    let field = Field::read(&sums, Attachment::Color(0), |sums, at| sums.color(at)[0])?;
+    Ok(false_color(&captioned(recording, "fragments"), &field, Ramp::Heat, |[_, most]| [0.0, most.max(1.0)]))
 }
 
 pub fn wireframe(recording: &Recording) -> Result<Picture> {
@@ -107,20 +91,16 @@ pub fn wireframe(recording: &Recording) -> Result<Picture> {
                 (LINES, Range::Elements { indices: indices.share(), largest: ids.iter().copied().max() });
         }
     })?;
-    let over = |([red, green, blue, _], line): ([u8; 4], &[u8; 4])| {
-        if line[0] > 0 { [255; 4] } else { [red / 3, green / 3, blue / 3, 255] }
-    };
-    let rgba =
-        shown_pixels(recording)?.into_iter().zip(lines.data.bytes.as_chunks().0).flat_map(over).collect();
+    let (mut rgba, lines) = (shown_pixels(recording)?, link::read(&lines, Attachment::Color(0))?.data.bytes);
+    for (pixel, line) in rgba.as_chunks_mut().0.iter_mut().zip(lines.as_chunks::<4>().0) {
+        let [red, green, blue, _] = *pixel;
+        *pixel = if line[0] > 0 { [255; 4] } else { [red / 3, green / 3, blue / 3, 255] };
+    }
     Ok(Picture::of_rgba(captioned(recording, "wireframe"), size(recording), rgba))
 }
 
 pub fn checkerboard(recording: &Recording) -> Result<Picture> {
-    Ok(Picture::of_rgba(
-        "the picture over a checkerboard".into(),
-        size(recording),
-        shown_pixels(recording)?.into_flattened(),
-    ))
+    Ok(Picture::of_rgba("the picture over a checkerboard".into(), size(recording), shown_pixels(recording)?))
 }
 
 pub fn zoom(recording: &Recording, centre: [i32; 2], scale: f64) -> Result<Picture> {
@@ -134,13 +114,16 @@ pub fn zoom(recording: &Recording, centre: [i32; 2], scale: f64) -> Result<Pictu
         [0, 1].map(|axis| (centre[axis] as u32).saturating_sub(seen[axis] / 2).min(sides[axis] - seen[axis]));
     let source = link::read(recording, recording.first_color()?)?;
     let [width, height] = seen.map(|side| side * scale);
-    let rgba = (0..width * height).flat_map(|at| {
-        source.color_bytes(((bottom + at / width / scale) * sides[0] + left + at % width / scale) as usize)
-    });
+    let mut rgba = Vec::with_capacity(width as usize * height as usize);
+    for y in bottom..bottom + seen[1] {
+        let row = (left..left + seen[0]).map(|x| source.color_bytes((y * sides[0] + x) as usize));
+        let row: Vec<_> = row.flat_map(|pixel| repeat_n(pixel, scale as usize)).collect();
+        (0..scale).for_each(|_| rgba.extend_from_slice(&row));
+    }
     let caption = format!(
         "({left}, {bottom}) to ({}, {}), enlarged {scale} times",
         left + seen[0] - 1,
         bottom + seen[1] - 1
     );
-    Ok(Picture::of_rgba(caption, [width, height], rgba.collect()))
+    Ok(Picture::of_rgba(caption, [width, height], rgba.into_flattened()))
 }

@@ -81,7 +81,7 @@ fn compare(answer: Picture, target: Picture) -> Check {
     };
     let draws = |picture: &Picture| match &*picture.image {
         Image::Rendered(recording, _) => {
-            (recording.draws().count() + recording.draws_in_snapshot(), recording.steps().len())
+            (recording.draws().count() + recording.draws_in_snapshot(), recording.step_count())
         }
         Image::Pixels(_) => (1, 1),
     };

@@ -15,7 +15,6 @@ use crate::display::{Bundle, file, html, shows_itself};
 use crate::explain::notes;
 use crate::explain::picture::Picture;
 use crate::link;
-use crate::session::Session;
 use crate::values::draw::{Draw, Uniform};
 use crate::values::error::{OrPanic, Result, bail, counted, suggest};
 use crate::values::glsl_type::{Base, GlslType};
@@ -100,7 +99,7 @@ fn orbited(matrix: &[f64], yaw: f64, pitch: f64) -> Vec<f64> {
 
 impl Live {
     pub(crate) fn new(recording: Recording) -> Live {
-        Live { view: View { recording, controls: Vec::new(), feedback: Vec::new() }, still: None }
+        Live { view: View::of(recording), still: None }
     }
 
     /// A slider for a uniform, in every draw that has it. It starts at the recorded value.
@@ -270,9 +269,8 @@ impl Live {
 
     fn bundle(&self) -> Result<Bundle> {
         let bundle = self.inline()?;
-        if let Some(session) = Session::of_kernel() {
-            session.remember_scene(&self.view.recording, Some(&self.view.controls));
-        }
+        #[cfg(unix)]
+        link::remember_scene(&self.view);
         Ok(bundle)
     }
 }

@@ -5,6 +5,7 @@ use std::panic::{self, Location};
 use std::sync::Once;
 
 use crate::display::push_block;
+use crate::session::note_cell_edge;
 
 /// A content type that says that the cell's own code has started.
 pub const STARTED: &str = "shaderbook/started";
@@ -40,13 +41,15 @@ impl RunningCell {
             }));
         });
         tell_kernel(STARTED, "");
+        note_cell_edge();
         RunningCell
     }
 }
 
 impl Drop for RunningCell {
-    /// An unfinished line would otherwise appear under the next cell.
     fn drop(&mut self) {
+        note_cell_edge();
+        // An unfinished line would otherwise appear under the next cell.
         io::stdout().flush().ok();
     }
 }

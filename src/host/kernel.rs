@@ -1,10 +1,8 @@
 //! The kernel's way to the library's values, for GLSL cells and for `install`.
 
-use std::collections::hash_map::{Entry, HashMap};
-
 use crate::canvas::Canvas;
 use crate::canvas::framebuffer::Framebuffer;
-use crate::canvas::program::{Program, Source, look_up};
+use crate::canvas::program::{Program, Source};
 pub use crate::display::{BEGIN_CONTENT, Bundle, END_CONTENT, SHOW_NOW};
 use crate::explain::notes;
 use crate::figures::live::Live;
@@ -19,11 +17,11 @@ use crate::values::error::Result;
 pub use crate::values::error::{nearest, suggest};
 pub use crate::values::interface::Variable;
 pub use crate::values::limits::MAX_SHADER_BYTES;
+pub use crate::values::protocol::ControlKind;
 use crate::values::protocol::Request;
-pub use crate::values::protocol::{ControlKind, VERSION};
 pub use crate::values::shader_text::{Origin, ShaderText, Stage};
 use crate::values::shared::Id;
-use crate::values::validate::check_draw;
+pub use crate::values::wire::VERSION;
 
 /// The library without its renderer, as paths and contents, for `install` to unpack and build.
 pub const THIN_SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/thin_sources.rs"));
@@ -46,29 +44,6 @@ pub fn program(vertex: ShaderText, fragment: ShaderText) -> Result<(Program, Vec
     let program = Program::new(Source::Text(vertex), Source::Text(fragment))?;
     let uniforms = program.current()?.interface.uniforms.clone();
     Ok((program, uniforms))
-}
-
-/// The last picture that was shown with a named shader, with every named shader at its latest text.
-pub fn redrawn_scene(session: &Session, name: &str) -> Result<Option<Live>> {
-    let Some((recording, controls)) = session.scene(name) else { return Ok(None) };
-    let latest =
-        |text: &ShaderText| text.name.as_ref().map_or(Ok(text.clone()), |name| look_up(name, text.stage));
-    let mut relinked = HashMap::new();
-    let recording = recording.map_draws(&mut |draw| {
-        let old = draw.program.clone();
-        if let Entry::Vacant(entry) = relinked.entry(old.id()) {
-            entry.insert(link::program(latest(&old.vertex)?, latest(&old.fragment)?)?);
-        }
-        draw.program = relinked[&old.id()].clone();
-        Ok(())
-    })?;
-    for pass in recording.with_sources() {
-        pass.draws().try_for_each(|(.., draw)| check_draw(draw, &pass.format))?;
-    }
-    // A control whose uniform the edit removed is left out.
-    Ok(Some(controls.into_iter().flatten().fold(Live::new(recording), |live, control| {
-        live.with(control.program, &control.uniform, control.kind).unwrap_or(live)
-    })))
 }
 
 pub fn shader_names(live: &Live) -> Vec<String> {

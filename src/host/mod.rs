@@ -5,8 +5,12 @@ mod cell;
 mod kernel;
 #[cfg(not(feature = "renderer"))]
 pub mod prebuilt;
+#[cfg(all(unix, feature = "renderer"))]
+mod scenes;
 pub mod variables;
 
 pub use cell::*;
 #[cfg(feature = "renderer")]
 pub use kernel::*;
+#[cfg(all(unix, feature = "renderer"))]
+pub use scenes::Scenes;

@@ -2,18 +2,20 @@
 
 #[cfg(unix)]
 mod lane;
+mod reads;
 #[cfg(unix)]
 mod remote;
+#[cfg(unix)]
+mod scene;
 
 use serde::de::DeserializeOwned;
 use serde_bytes::ByteBuf;
 
+pub use self::reads::{PixelReader, pixels, read, read_bands, read_pixel};
 use crate::values::draw::Image;
 use crate::values::error::{Error, Result};
-use crate::values::image::{Attachment, Pixels};
 use crate::values::interface::Linked;
 use crate::values::protocol::Request;
-use crate::values::recording::Recording;
 use crate::values::shader_text::ShaderText;
 use crate::values::shared::Shared;
 
@@ -22,6 +24,8 @@ compile_error!("on this platform shaderbook needs its `renderer` feature");
 
 #[cfg(not(feature = "renderer"))]
 use remote::exchange;
+#[cfg(unix)]
+pub use scene::remember_scene;
 
 #[cfg(feature = "renderer")]
 fn exchange(request: Request) -> Result<Vec<u8>> {
@@ -44,21 +48,6 @@ pub fn ask_bytes(request: Request) -> Result<Vec<u8>> {
 pub fn program(vertex: ShaderText, fragment: ShaderText) -> Result<Shared<Linked>> {
     let interface = ask(Request::Link(vertex.clone(), fragment.clone()))?;
     Ok(Shared::new(Linked { vertex, fragment, interface }))
-}
-
-pub fn read(recording: &Recording, attachment: Attachment) -> Result<Pixels> {
-    ask(Request::Read(recording.clone(), attachment, recording.format.rect()))
-}
-
-pub fn read_pixel(recording: &Recording, attachment: Attachment, [x, y]: [i32; 2]) -> Result<Pixels> {
-    ask(Request::Read(recording.clone(), attachment, [x, y, 1, 1]))
-}
-
-pub fn pixels(image: &Image) -> Result<Pixels> {
-    match image {
-        Image::Pixels(pixels) => Ok(pixels.clone()),
-        Image::Rendered(recording, attachment) => read(recording, *attachment),
-    }
 }
 
 pub fn png(image: Shared<Image>) -> Result<Vec<u8>> {

@@ -1,6 +1,6 @@
 //! Talks to the renderer's process, and starts it whenever it is not there.
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -13,12 +13,19 @@ use super::lane::lane_for;
 use crate::lock::lock;
 use crate::session::{BINARY_VARIABLE, Lane, Session};
 use crate::values::error::{Error, Result, bail};
-use crate::values::protocol::{Reply, Request, VERSION, read_frame, write_frame};
+use crate::values::protocol::Request;
 use crate::values::shared::{IdSet, encode};
+use crate::values::wire::{Reply, round_trip};
 
 /// The renderer is only a cache, so a request that it died on is simply made again.
 const ATTEMPTS: usize = 4;
 const START_LIMIT: Duration = Duration::from_secs(20);
+/// glibc would hand each frame's buffers back to the system, and mapping them again costs more than the drawing.
+const KEEP_FREED_MEMORY: [(&str, &str); 3] = [
+    ("MALLOC_MMAP_THRESHOLD_", "33554432"),
+    ("MALLOC_TRIM_THRESHOLD_", "67108864"),
+    ("MALLOC_TOP_PAD_", "1048576"),
+];
 
 /// For each lane.
 static SENT: [Mutex<Option<IdSet>>; 2] = [const { Mutex::new(None) }; 2];
@@ -54,20 +61,6 @@ pub fn exchange(request: Request) -> Result<Vec<u8>> {
     )
 }
 
-fn round_trip(stream: &mut UnixStream, request: &[u8]) -> io::Result<Reply> {
-    let sending = write_frame(stream, VERSION.as_bytes()).and_then(|()| write_frame(stream, request));
-    let version = read_frame(stream)?;
-    if version != VERSION.as_bytes() {
-        return Ok(Reply::Failed(Error::new(format!(
-            "this library is version {VERSION} and the `shaderbook` program is {}: install both from the same source, \
-             then restart the kernel",
-            String::from_utf8_lossy(&version)
-        ))));
-    }
-    sending?;
-    postcard::from_bytes(&read_frame(stream)?).map_err(io::Error::other)
-}
-
 fn binary() -> Result<PathBuf> {
     if let Some(path) = env::var_os(BINARY_VARIABLE) {
         return Ok(path.into());
@@ -95,6 +88,7 @@ fn start(session: &Session, lane: Lane) -> Result<UnixStream> {
         .arg(session.folder())
         .args(is_quick.then_some("--quick"))
         .envs(is_quick.then_some(("GALLIVM_PERF", "nopt")))
+        .envs(KEEP_FREED_MEMORY)
         // With this variable evcxr would take the child for a second runner of cells.
         .env_remove("EVCXR_IS_RUNTIME")
         .process_group(0)

@@ -11,20 +11,15 @@ use std::time::Duration;
 use super::{activity, worker};
 use crate::session::{Lane, Session};
 use crate::values::error::Error;
-use crate::values::protocol::{Reply, Request, VERSION, read_frame, write_frame};
-use crate::values::shared::{Store, decode, to_bytes};
+use crate::values::protocol::Request;
+use crate::values::wire::{Inbox, Reply};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(25);
-/// How much may pile up in the store beyond what the largest request needs.
-const STORE_SLACK_BYTES: usize = 4 << 20;
 
 struct Server {
     session: Session,
     socket: PathBuf,
     lock: File,
-    store: Store,
-    received_bytes: usize,
-    largest_request: usize,
 }
 
 /// Serves until stdin closes, which is when the process that started us ends.
@@ -42,11 +37,10 @@ pub fn serve(session: Session, lane: Lane) -> io::Result<()> {
         own_folder.map(fs::remove_dir_all);
         exit_now();
     });
-    let mut server =
-        Server { session, socket, lock, store: Store::default(), received_bytes: 0, largest_request: 0 };
+    let (server, mut inbox) = (Server { session, socket, lock }, Inbox::default());
     for stream in listener.incoming() {
         // A client that has gone away is no reason to stop.
-        server.handle(&mut stream?).ok();
+        inbox.serve(&mut stream?, |request, stream| server.reply(request, stream)).ok();
     }
     Ok(())
 }
@@ -61,29 +55,13 @@ fn exit_now() -> ! {
 }
 
 impl Server {
-    fn handle(&mut self, stream: &mut UnixStream) -> io::Result<()> {
-        let is_our_version = read_frame(stream)? == VERSION.as_bytes();
-        write_frame(stream, VERSION.as_bytes())?;
-        let message = read_frame(stream)?;
-        if !is_our_version {
-            return Ok(());
-        }
-        if self.received_bytes > 2 * self.largest_request + STORE_SLACK_BYTES {
-            (self.store, self.received_bytes, self.largest_request) = (Store::default(), 0, 0);
-        }
-        self.received_bytes += message.len();
-        self.largest_request = self.largest_request.max(message.len());
-        let reply = match decode(&message, &mut self.store).map(|request| self.watch(request)) {
-            None => Reply::Missing,
-            Some(Ok(reply)) => reply,
-            Some(Err(reason)) => {
-                // Make way first, so that the client's next request starts a new renderer.
-                fs::remove_file(&self.socket).and_then(|()| self.lock.unlock()).ok();
-                write_frame(stream, &to_bytes(&Reply::Failed(reason))).ok();
-                exit_now()
-            }
-        };
-        write_frame(stream, &to_bytes(&reply))
+    fn reply(&self, request: Request, stream: &mut UnixStream) -> Reply {
+        self.watch(request).unwrap_or_else(|reason| {
+            // Make way first, so that the client's next request starts a new renderer.
+            fs::remove_file(&self.socket).and_then(|()| self.lock.unlock()).ok();
+            Reply::Failed(reason).send(stream).ok();
+            exit_now()
+        })
     }
 
     /// An error here is a reason to exit.

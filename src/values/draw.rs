@@ -14,7 +14,7 @@ use super::recording::Recording;
 use super::shared::{Id, Shared};
 use super::state::State;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub enum Image {
     Pixels(Pixels),
     Rendered(Recording, Attachment),
@@ -49,7 +49,7 @@ impl Image {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Sampled {
     pub image: Shared<Image>,
     pub sampler: Sampler,
@@ -71,7 +71,7 @@ impl Sampled {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Uniform {
     /// Every component of the variable, column by column. An `f64` holds any float, int or uint.
     Numbers(GlslType, Arc<[f64]>),
@@ -79,7 +79,7 @@ pub enum Uniform {
 }
 
 /// How an attribute walks through a buffer. Stride and offset are in bytes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Attribute {
     pub buffer: Shared<Numbers>,
     pub scalar: Scalar,
@@ -106,7 +106,7 @@ impl Attribute {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Range {
     Arrays { first: u32, count: u32 },
     Elements { indices: Shared<Numbers>, largest: Option<u32> },
@@ -137,12 +137,12 @@ impl Range {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Draw {
     pub program: Shared<Linked>,
-    pub state: State,
+    pub state: Shared<State>,
     pub uniforms: ByName<Uniform>,
-    pub attributes: Arc<ByName<Attribute>>,
+    pub attributes: Shared<ByName<Attribute>>,
     pub mode: Mode,
     pub range: Range,
     pub instances: u32,
@@ -168,11 +168,11 @@ impl Draw {
     }
 
     pub fn with_state(&self, state: State) -> Draw {
-        Draw { state, ..self.clone() }
+        Draw { state: Shared::new(state), ..self.clone() }
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Clear {
     pub planes: Planes,
     pub color: [f32; 4],
@@ -198,13 +198,17 @@ impl Clear {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Step {
     Clear(Clear),
     Draw(Draw),
 }
 
 impl Step {
+    pub fn id(&self) -> Id {
+        Id::of(self)
+    }
+
     pub fn as_draw(&self) -> Option<&Draw> {
         if let Step::Draw(draw) = self { Some(draw) } else { None }
     }

@@ -22,7 +22,7 @@ pub struct Pixels {
 const DEPTH_STEPS: f64 = 16_777_215.0;
 
 pub fn to_byte(value: f64) -> u8 {
-    (value.clamp(0.0, 1.0) * 255.0).round() as u8
+    (value.clamp(0.0, 1.0) * 255.0 + 0.5) as u8
 }
 
 impl Pixels {
@@ -50,6 +50,9 @@ impl Pixels {
 
     /// A texel's colour as a shader would see it.
     pub fn color(&self, index: usize) -> [f32; 4] {
+        if (self.data.scalar, self.channels) == (FLOAT, 4) {
+            return pod_read_unaligned(&self.data.bytes[index * 16..][..16]);
+        }
         let scale = if self.data.scalar == UNSIGNED_BYTE { 255.0 } else { 1.0 };
         let channels = usize::from(self.channels);
         let mut color = [0.0, 0.0, 0.0, 1.0];
@@ -60,6 +63,9 @@ impl Pixels {
     }
 
     pub fn color_bytes(&self, index: usize) -> [u8; 4] {
+        if (self.data.scalar, self.channels) == (UNSIGNED_BYTE, 4) {
+            return self.data.bytes.as_chunks().0[index];
+        }
         self.color(index).map(|value| to_byte(value.into()))
     }
 
@@ -67,7 +73,7 @@ impl Pixels {
         if (self.data.scalar, self.channels) == (UNSIGNED_BYTE, 4) {
             return self.data.bytes;
         }
-        (0..self.count()).flat_map(|index| self.color_bytes(index)).collect()
+        (0..self.count()).map(|index| self.color_bytes(index)).collect::<Vec<_>>().into_flattened()
     }
 
     fn packed(&self, index: usize) -> u32 {
@@ -82,7 +88,7 @@ impl Pixels {
     /// 24 bits cannot hold 0.25, so the stored value nearest to a short decimal reads as that decimal.
     pub fn depth(&self, index: usize) -> f32 {
         let stored = self.stored_depth(index);
-        let short = (stored * 1e4).round() / 1e4;
+        let short = f64::from((stored * 1e4 + 0.5) as u32) / 1e4;
         (if (short - stored).abs() * DEPTH_STEPS < 0.99 { short } else { stored }) as f32
     }
 
@@ -171,6 +177,9 @@ impl TargetFormat {
 
 /// A stored pixel as a page would show it, in front of grey squares.
 pub fn over_checkerboard([red, green, blue, alpha]: [u8; 4], x: usize, y: usize) -> [u8; 4] {
+    if alpha == 255 {
+        return [red, green, blue, alpha];
+    }
     let square: u32 = if (x / 8 + y / 8).is_multiple_of(2) { 255 } else { 204 };
     let over = |channel: u8| channel.min(alpha) + (square * u32::from(255 - alpha) / 255) as u8;
     [over(red), over(green), over(blue), 255]

@@ -20,6 +20,6 @@ pub const MAX_VARYING_VECTORS: u32 = 31;
 pub const TIME_LIMIT: f32 = 60.0;
 
 /// Past any of these, a recording becomes a snapshot.
-pub const RECORDED_STEPS: usize = 4096;
+pub const RECORDED_STEPS: usize = 65_536;
 pub const RECORDED_BYTES: usize = 256 << 20;
 pub const RECORDED_NESTING: u32 = 32;

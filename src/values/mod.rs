@@ -1,6 +1,7 @@
 //! A drawing as plain data. Nothing here touches GL, a socket or a notebook.
 
 pub mod by_name;
+pub mod chain;
 pub mod constants;
 pub mod draw;
 pub mod error;
@@ -16,3 +17,4 @@ pub mod shader_text;
 pub mod shared;
 pub mod state;
 pub mod validate;
+pub mod wire;

@@ -1,20 +1,14 @@
 //! What can be asked of the renderer. Each request's comment names its answer.
 
-use std::io::{self, Read, Write};
-
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::draw::{Draw, Image};
-use super::error::Error;
 use super::image::Attachment;
 use super::recording::Recording;
 use super::shader_text::ShaderText;
 use super::shared::{Id, Shared};
 use super::state::Rect;
-
-/// Both ends must have been built from the same `values` folder.
-pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SHADERBOOK_PROTOCOL"));
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
@@ -44,14 +38,6 @@ pub enum Request {
     Animate { frames: Vec<ByteBuf>, fps: f64, gif: bool },
     /// `String`: HTML that plays a view in the page, and shows the HTML `still` where it cannot.
     Page { view: View, still: String },
-}
-
-#[derive(Serialize, Deserialize)]
-pub enum Reply {
-    Answer(ByteBuf),
-    Failed(Error),
-    /// The request named a value that the renderer no longer holds.
-    Missing,
 }
 
 /// Which renderer is drawing, and what it can do.
@@ -138,18 +124,8 @@ pub struct View {
     pub feedback: Vec<(Id, Id)>,
 }
 
-pub fn write_frame(stream: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
-    stream.write_all(&(bytes.len() as u64).to_le_bytes())?;
-    stream.write_all(bytes)
-}
-
-pub fn read_frame(stream: &mut impl Read) -> io::Result<Vec<u8>> {
-    let mut length = [0; 8];
-    stream.read_exact(&mut length)?;
-    let length = u64::from_le_bytes(length);
-    let mut bytes = Vec::with_capacity(length.min(1 << 26) as usize);
-    if stream.take(length).read_to_end(&mut bytes)? as u64 != length {
-        return Err(io::ErrorKind::UnexpectedEof.into());
+impl View {
+    pub fn of(recording: Recording) -> View {
+        View { recording, controls: Vec::new(), feedback: Vec::new() }
     }
-    Ok(bytes)
 }

@@ -1,10 +1,10 @@
 //! The clears and draws that the contents of a canvas or a framebuffer depend on.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::chain::Chain;
 use super::constants::{COLOR, DEPTH, Planes, STENCIL};
 use super::draw::{Draw, Image, Step, Uniform};
 use super::error::{Result, bail};
@@ -12,32 +12,35 @@ use super::image::{Attachment, Pixels, TargetFormat};
 use super::shared::{Id, Shared};
 
 /// The contents of every attachment, standing in for the steps that made them.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Snapshot {
     pub attachments: Vec<Pixels>,
     /// How many draws it replaces.
     pub draws: usize,
+    /// The GLSL cells that those drew with.
+    pub shader_names: BTreeSet<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Recording {
     pub format: TargetFormat,
     pub snapshot: Option<Shared<Snapshot>>,
-    steps: Arc<Vec<Shared<Step>>>,
-    id: Id,
-    /// The planes that the snapshot and the draws may have written.
+    /// The id before the first step.
+    start: Id,
+    steps: Chain,
+    /// At least the planes that the snapshot and the draws have written.
     drawn: Planes,
-    /// The longest chain of recordings that sample one another, ending here.
+    /// At least the longest run of recordings that sample one another, ending here.
     nesting: u32,
 }
 
 impl Recording {
     pub fn new(format: TargetFormat) -> Recording {
         Recording {
-            id: Id::of(&format),
+            start: Id::of(&format),
             format,
             snapshot: None,
-            steps: Arc::default(),
+            steps: Chain::default(),
             drawn: Planes(0),
             nesting: 0,
         }
@@ -45,36 +48,35 @@ impl Recording {
 
     /// A recording that starts from `attachments`, in place of this one's steps.
     pub fn frozen(&self, attachments: Vec<Pixels>) -> Recording {
-        let draws = self.draws().last().map_or(self.draws_in_snapshot(), |(_, number, _)| number);
-        let id = attachments.iter().fold(Id::of(&draws), |id, pixels| id.then(pixels.id()));
-        let snapshot = Some(Shared::with_id(id, Snapshot { attachments, draws }));
-        Recording { snapshot, drawn: self.drawn, ..Recording::new(self.format.clone()) }.with_steps([])
+        let draws = self.draws_in_snapshot() + self.draws().count();
+        let shader_names = self.shader_names().into_iter().map(String::from).collect();
+        let id = attachments.iter().fold(Id::of(&(draws, &shader_names)), |id, pixels| id.then(pixels.id()));
+        let blank = Recording::new(self.format.clone());
+        let snapshot = Some(Shared::with_id(id, Snapshot { attachments, draws, shader_names }));
+        Recording { snapshot, start: blank.start.then(id), drawn: self.drawn, ..blank }
     }
 
     /// The same start, followed by other steps. None is dropped, so their positions hold.
-    pub fn with_steps(&self, steps: impl IntoIterator<Item = Shared<Step>>) -> Recording {
-        let mut recording =
-            Recording { steps: Arc::default(), id: self.start_id(), nesting: 0, ..self.clone() };
-        steps.into_iter().for_each(|step| recording.append(step));
-        recording
+    fn with_steps<'a>(&self, steps: impl IntoIterator<Item = &'a Step>) -> Recording {
+        let start = Recording { steps: Chain::default(), nesting: 0, ..self.clone() };
+        steps.into_iter().cloned().fold(start, Recording::followed_by)
     }
 
     pub fn prefix(&self, len: usize) -> Recording {
-        self.with_steps(self.steps[..len].iter().cloned())
+        Recording { steps: self.steps.prefix(len), ..self.clone() }
     }
 
     pub fn followed_by(mut self, step: Step) -> Recording {
-        self.append(Shared::new(step));
+        self.append(step);
         self
     }
 
-    fn append(&mut self, step: Shared<Step>) {
-        if let Step::Draw(draw) = &*step {
+    fn append(&mut self, step: Step) {
+        if let Step::Draw(draw) = &step {
             self.drawn = self.drawn | draw.state.written_planes();
         }
         self.nesting = step.sources().map(|source| source.nesting + 1).fold(self.nesting, u32::max);
-        self.id = self.id.then(step.id());
-        Arc::make_mut(&mut self.steps).push(step);
+        self.steps.push(step);
     }
 
     /// Whether wiping these planes leaves nothing of any draw.
@@ -87,15 +89,15 @@ impl Recording {
         let wiped = if let Step::Clear(clear) = &step { clear.wiped_planes(&self.format) } else { Planes(0) };
         let hides_all = self.is_hidden_by(wiped);
         if hides_all {
-            let shows = |step: &&Shared<Step>| matches!(&***step, Step::Clear(clear) if !wiped.contains(clear.planes));
+            let shows = |step: &&Step| matches!(step, Step::Clear(clear) if !wiped.contains(clear.planes));
             let start = if self.snapshot_outlasts(wiped) {
                 self.clone()
             } else {
                 Recording::new(self.format.clone())
             };
-            *self = start.with_steps(self.steps.iter().filter(shows).cloned());
+            *self = start.with_steps(self.steps().into_iter().filter(shows));
         }
-        self.append(Shared::new(step));
+        self.append(step);
         hides_all
     }
 
@@ -113,17 +115,24 @@ impl Recording {
     }
 
     pub fn id(&self) -> Id {
-        self.id
+        self.prefix_ids().next().unwrap_or(self.start)
     }
 
-    /// The id before the first step.
-    pub fn start_id(&self) -> Id {
-        let blank = Id::of(&self.format);
-        self.snapshot.as_ref().map_or(blank, |snapshot| blank.then(snapshot.id()))
+    /// The id of each prefix, from the whole down to the empty one.
+    pub fn prefix_ids(&self) -> impl Iterator<Item = Id> {
+        self.steps.prefix_ids().map(|steps| self.start.then(steps)).chain([self.start])
     }
 
-    pub fn steps(&self) -> &[Shared<Step>] {
-        &self.steps
+    pub fn step_count(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub fn steps(&self) -> Vec<&Step> {
+        self.steps_from(0)
+    }
+
+    pub fn steps_from(&self, position: usize) -> Vec<&Step> {
+        self.steps.from(position)
     }
 
     pub fn nesting(&self) -> u32 {
@@ -136,14 +145,14 @@ impl Recording {
 
     /// Each draw with its position among the steps and its number, which counts from 1.
     pub fn draws(&self) -> impl Iterator<Item = (usize, usize, &Draw)> {
-        let draws = self.steps.iter().enumerate().filter_map(|(at, step)| Some((at, step.as_draw()?)));
+        let draws = self.steps().into_iter().enumerate().filter_map(|(at, step)| Some((at, step.as_draw()?)));
         draws.zip(self.draws_in_snapshot() + 1..).map(|((at, draw), number)| (at, number, draw))
     }
 
     /// The draws whose colour no later clear has wiped.
     pub fn visible_draws(&self) -> impl Iterator<Item = (usize, usize, &Draw)> {
-        let wipes_color = |step: &Shared<Step>| matches!(&**step, Step::Clear(clear) if clear.wiped_planes(&self.format).contains(COLOR));
-        let start = self.steps.iter().rposition(wipes_color).unwrap_or(0);
+        let wipes_color = |step: &Step| matches!(step, Step::Clear(clear) if clear.wiped_planes(&self.format).contains(COLOR));
+        let start = self.steps().into_iter().rposition(wipes_color).unwrap_or(0);
         self.draws().filter(move |(at, ..)| *at >= start)
     }
 
@@ -164,37 +173,48 @@ impl Recording {
     /// This recording and all that it samples, each once, and each after its own sources.
     pub fn with_sources(&self) -> Vec<&Recording> {
         fn visit<'a>(recording: &'a Recording, seen: &mut HashSet<Id>, order: &mut Vec<&'a Recording>) {
-            if seen.insert(recording.id) {
-                recording
-                    .steps
-                    .iter()
-                    .flat_map(|step| step.sources())
-                    .for_each(|source| visit(source, seen, order));
-                order.push(recording);
+            if !seen.insert(recording.id()) {
+                return;
             }
+            if recording.nesting > 0 {
+                let sources = recording.steps().into_iter().flat_map(Step::sources);
+                sources.for_each(|source| visit(source, seen, order));
+            }
+            order.push(recording);
         }
         let mut order = Vec::new();
         visit(self, &mut HashSet::new(), &mut order);
         order
     }
 
-    /// The GLSL cells that it draws with.
+    /// The GLSL cells that its contents depend on.
     pub fn shader_names(&self) -> BTreeSet<&str> {
-        let draws = self.with_sources().into_iter().flat_map(Recording::draws);
-        draws
-            .flat_map(|(.., draw)| [&draw.program.vertex.name, &draw.program.fragment.name])
-            .flatten()
-            .map(String::as_str)
-            .collect()
+        let mut names = self.frozen_shader_names();
+        for (.., draw) in self.with_sources().into_iter().flat_map(Recording::draws) {
+            names.extend(draw.program.vertex.name.as_deref());
+            names.extend(draw.program.fragment.name.as_deref());
+        }
+        names
+    }
+
+    /// Those of them that a replay cannot reach, because they drew into a snapshot.
+    pub fn frozen_shader_names(&self) -> BTreeSet<&str> {
+        let snapshots = self.with_sources().into_iter().flat_map(|recording| &recording.snapshot);
+        snapshots.flat_map(|snapshot| &snapshot.shader_names).map(String::as_str).collect()
     }
 
     /// Drops a step, and any draw that samples its result.
     pub fn without(&self, culprit: Id) -> Recording {
-        let holds = |recording: &Recording| recording.steps.iter().any(|step| step.id() == culprit);
-        let is_sound = |step: &&Shared<Step>| {
-            step.id() != culprit && !step.sources().flat_map(Recording::with_sources).any(holds)
+        let mut spoilt = HashSet::new();
+        let is_spoilt = |step: &Step, spoilt: &HashSet<Id>| {
+            step.id() == culprit || step.sources().any(|source| spoilt.contains(&source.id()))
         };
-        self.with_steps(self.steps.iter().filter(is_sound).cloned())
+        for recording in self.with_sources() {
+            if recording.steps().into_iter().any(|step| is_spoilt(step, &spoilt)) {
+                spoilt.insert(recording.id());
+            }
+        }
+        self.with_steps(self.steps().into_iter().filter(|step| !is_spoilt(step, &spoilt)))
     }
 
     /// A replay in which `change` has had its way with every draw, those behind textures too.
@@ -210,16 +230,16 @@ impl Recording {
                 for uniform in draw.uniforms.values_mut() {
                     if let Uniform::Texture(sampled) = uniform
                         && let Image::Rendered(source, attachment) = &*sampled.image
-                        && let Some(source) = changed.get(&source.id)
+                        && let Some(source) = changed.get(&source.id())
                     {
                         sampled.image = Image::Rendered(source.clone(), *attachment).share();
                     }
                 }
                 change(&mut draw)?;
-                replay.append(Shared::new(Step::Draw(draw)));
+                replay.append(Step::Draw(draw));
             }
-            changed.insert(recording.id, replay);
+            changed.insert(recording.id(), replay);
         }
-        Ok(changed[&self.id].clone())
+        Ok(changed[&self.id()].clone())
     }
 }

@@ -3,6 +3,7 @@
 use std::any::{Any, type_name};
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 use std::{fmt, mem};
@@ -13,8 +14,15 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// A hash of content. Each cell has its own statics, so a counter would repeat itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Id(#[serde(with = "postcard::fixint::le")] u128);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Id(#[serde(with = "serde_bytes")] [u8; 16]);
+
+/// Any part of it is as good a hash as the whole.
+impl Hash for Id {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(u128::from_le_bytes(self.0) as u64);
+    }
+}
 
 impl Id {
     pub fn of(value: &impl Serialize) -> Id {
@@ -22,18 +30,18 @@ impl Id {
     }
 
     pub fn of_bytes(bytes: &[u8]) -> Id {
-        Id(xxh3_128(bytes))
+        Id(xxh3_128(bytes).to_le_bytes())
     }
 
     /// The id of a chain that goes on with `next`.
     pub fn then(self, next: Id) -> Id {
-        Id::of_bytes([self.0.to_le_bytes(), next.0.to_le_bytes()].as_flattened())
+        Id::of_bytes([self.0, next.0].as_flattened())
     }
 }
 
 impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:032x}", self.0)
+        write!(f, "{:032x}", u128::from_le_bytes(self.0))
     }
 }
 
@@ -59,6 +67,22 @@ impl<T> Shared<T> {
 
     pub fn id(&self) -> Id {
         self.id
+    }
+
+    /// The value, if nothing else holds it.
+    pub fn into_inner(self) -> Option<T> {
+        Arc::into_inner(self.value)
+    }
+
+    /// Whether serialising it now would write its content.
+    pub fn is_unsent(&self) -> bool {
+        SENT.with_borrow(|sent| sent.as_ref().is_some_and(|sent| !sent.contains(&self.id)))
+    }
+}
+
+impl<T: Default + Serialize> Default for Shared<T> {
+    fn default() -> Self {
+        Shared::new(T::default())
     }
 }
 
@@ -94,7 +118,7 @@ thread_local! {
 
 /// Serialises with each shared value as its id alone.
 pub fn to_bytes(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_extend(value, Vec::with_capacity(256)).expect("our values have a known length")
+    postcard::to_io(value, Vec::with_capacity(256)).expect("our values have a known length")
 }
 
 /// Serialises with the content of each shared value that is not yet in `sent`, and adds it there.

@@ -84,15 +84,19 @@ impl State {
         self.enabled = self.enabled & !bit(capability) | if on { bit(capability) } else { 0 };
     }
 
+    pub fn with(mut self, capability: Capability) -> State {
+        self.switch(capability, true);
+        self
+    }
+
     pub fn without(mut self, capabilities: &[Capability]) -> State {
         capabilities.iter().for_each(|capability| self.switch(*capability, false));
         self
     }
 
     pub fn scissored_to(mut self, rect: Rect) -> State {
-        self.switch(SCISSOR_TEST, true);
         self.scissor = rect;
-        self
+        self.with(SCISSOR_TEST)
     }
 
     /// Whether the scissor test lets all of `rect` through.

@@ -12,9 +12,10 @@ mod pass;
 mod playback;
 
 use std::collections::BTreeMap;
+use std::io;
 use std::sync::Arc;
 
-use shaderbook::host::Session;
+use shaderbook::host::{Scenes, Session};
 
 pub use self::header::is_glsl;
 use self::header::{Cell, Kind};
@@ -26,6 +27,7 @@ type Named = BTreeMap<String, Cell>;
 
 pub struct GlslCells {
     session: Session,
+    scenes: Scenes,
     frontend: Arc<dyn Frontend>,
     named: Named,
     player: Player,
@@ -33,8 +35,9 @@ pub struct GlslCells {
 }
 
 impl GlslCells {
-    pub fn new(session: Session, frontend: Arc<dyn Frontend>) -> GlslCells {
-        GlslCells { session, frontend, named: Named::new(), player: Player::default(), new_names: Vec::new() }
+    pub fn new(session: Session, frontend: Arc<dyn Frontend>) -> io::Result<GlslCells> {
+        let (scenes, player) = (Scenes::collect(&session)?, Player::default());
+        Ok(GlslCells { session, scenes, frontend, named: Named::new(), player, new_names: Vec::new() })
     }
 
     /// The shaders that have been defined since this was last called.
@@ -49,7 +52,7 @@ impl GlslCells {
         let data = match (&cell.kind, &cell.name) {
             (Kind::Picture(_), _) => data_of(self.player.play(&cell, &named, &*self.frontend)?),
             (_, Some(name)) => {
-                let data = named::define(&self.session, name, &named)?;
+                let data = named::define(&self.session, &self.scenes, name, &named)?;
                 self.new_names.extend(matches!(cell.kind, Kind::Stage(_)).then(|| name.clone()));
                 data
             }

@@ -1,6 +1,6 @@
 //! `%%vertex`, `%%fragment` and `%%glsl` cells: checks an edit, puts it in force, and shows the scene again.
 
-use shaderbook::host::{self, Session, ShaderText};
+use shaderbook::host::{self, Scenes, Session, ShaderText};
 
 use super::Named;
 use super::comments::{self, Control};
@@ -14,24 +14,24 @@ struct Checked<'a> {
     controls: Vec<Control>,
 }
 
-fn check<'a>(name: &'a str, cell: &Cell, named: &Named) -> Result<Option<Checked<'a>>, Failure> {
+fn check<'a>(name: &'a str, cell: &Cell, source: &Expanded) -> Result<Option<Checked<'a>>, Failure> {
     let Kind::Stage(stage) = cell.kind else { return Ok(None) };
-    let source = Expanded::of(cell, named)?;
     let mut text = source.shader(stage);
     text.name = Some(name.into());
-    let controls = comments::controls(&source, &host::compile(&text)?)?;
+    let controls = comments::controls(source, &host::compile(&text)?)?;
     Ok(Some(Checked { name, text, controls }))
 }
 
 /// `named` holds the new text of the cell `name`.
-pub fn define(session: &Session, name: &str, named: &Named) -> Result<Data, Failure> {
+pub fn define(session: &Session, scenes: &Scenes, name: &str, named: &Named) -> Result<Data, Failure> {
     // A snippet's own includes must be there, even before a shader uses it.
-    Expanded::of(&named[name], named)?;
-    let mut shaders = Vec::new();
-    for (other, cell) in named {
+    let mut shaders = Vec::from_iter(check(name, &named[name], &Expanded::of(&named[name], named)?)?);
+    // A cell can include this one by way of a file, so any cell with an include may depend on it.
+    for (other, cell) in named.iter().filter(|(other, cell)| *other != name && cell.text.contains("include"))
+    {
         // The file that another cell includes may be gone, which is no fault of this one.
-        if other == name || Expanded::of(cell, named).is_ok_and(|source| source.included.contains(name)) {
-            shaders.extend(check(other, cell, named)?);
+        if let Some(source) = Expanded::of(cell, named).ok().filter(|source| source.included.contains(name)) {
+            shaders.extend(check(other, cell, &source)?);
         }
     }
     let put = |name: &str, text: &ShaderText| {
@@ -42,13 +42,12 @@ pub fn define(session: &Session, name: &str, named: &Named) -> Result<Data, Fail
     let last_good: Vec<_> =
         shaders.iter().filter_map(|shader| Some((shader.name, session.shader(shader.name)?))).collect();
     shaders.iter().try_for_each(|shader| put(shader.name, &shader.text))?;
-    show(session, name, &shaders, named)
+    show(scenes, name, &shaders, named)
         .inspect_err(|_| last_good.iter().for_each(|(name, text)| drop(put(name, text))))
 }
 
-fn show(session: &Session, name: &str, edited: &[Checked], named: &Named) -> Result<Data, Failure> {
-    let scene = edited.iter().find_map(|shader| host::redrawn_scene(session, shader.name).transpose());
-    match scene {
+fn show(scenes: &Scenes, name: &str, edited: &[Checked], named: &Named) -> Result<Data, Failure> {
+    match scenes.redrawn(&edited.iter().map(|shader| shader.name).collect::<Vec<_>>()) {
         None if edited.is_empty() => Ok(text_data(format!("{name} is ready for `#include {name}`."))),
         None if edited[0].name == name => {
             Ok(text_data(format!("{name} compiles, and is ready for `gl.program`.")))
@@ -57,7 +56,7 @@ fn show(session: &Session, name: &str, edited: &[Checked], named: &Named) -> Res
         // An edit that touches both stages passes through this state, so the text stays in force.
         Some(Err(error)) => Ok(text_data(format!(
             "{name} compiles and is in force, but the last picture cannot be drawn with it. \
-             Edit the other shader to suit, or run the Rust cell again.\n\n{error}"
+             Run the Rust cell again, or edit the other shader if the two do not fit.\n\n{error}"
         ))),
         Some(Ok(scene)) => {
             let mut controls: Vec<_> = edited.iter().flat_map(|shader| shader.controls.clone()).collect();
@@ -65,7 +64,9 @@ fn show(session: &Session, name: &str, edited: &[Checked], named: &Named) -> Res
                 .iter()
                 .filter(|partner| edited.iter().all(|shader| shader.name != *partner))
             {
-                let checked = named.get(partner).and_then(|cell| check(partner, cell, named).ok().flatten());
+                let checked = named
+                    .get(partner)
+                    .and_then(|cell| check(partner, cell, &Expanded::of(cell, named).ok()?).ok()?);
                 controls.extend(checked.into_iter().flat_map(|shader| shader.controls));
             }
             Ok(data_of(host::bundle(&comments::apply(scene, &controls))?))

@@ -15,6 +15,8 @@ use crate::process::toolchain::Toolchain;
 /// In the kernel's folder: the sources with their dependencies, and a copy for rust-analyzer.
 const SOURCE: &str = "source";
 const OUTLINE: &str = "outline";
+/// The threshold is that of `opt-level = 3`, without which a loop over pixels takes several times as long.
+const BUILD_FLAGS: [&str; 2] = ["-Cprefer-dynamic", "-Cllvm-args=-inline-threshold=275"];
 
 pub fn cache_folder() -> Option<PathBuf> {
     dirs::cache_dir().map(|cache| cache.join("shaderbook"))
@@ -30,7 +32,7 @@ pub fn shared_object(build: &Path) -> PathBuf {
 }
 
 fn build_name(toolchain: &Toolchain) -> Result<String> {
-    Ok(format!("build-{}", fingerprint(&(THIN_SOURCES, toolchain.version()?))))
+    Ok(format!("build-{}", fingerprint(&(THIN_SOURCES, BUILD_FLAGS, toolchain.version()?))))
 }
 
 /// The library's manifest without its renderer, and the outline's.
@@ -110,7 +112,7 @@ fn build(
         .current_dir(kernel_folder.join(SOURCE))
         .env("CARGO_TARGET_DIR", target.path())
         .env("CARGO_BUILD_BUILD_DIR", target.path())
-        .env("CARGO_ENCODED_RUSTFLAGS", "-Cprefer-dynamic")
+        .env("CARGO_ENCODED_RUSTFLAGS", BUILD_FLAGS.join("\x1f"))
         .stderr(Stdio::piped())
         .spawn()?;
     let log = BufReader::new(cargo.stderr.take().context("stderr is piped")?);

@@ -3,6 +3,7 @@
 use serde_bytes::ByteBuf;
 
 use super::decode::decode;
+use super::parallel;
 use super::png::failed;
 use crate::values::error::Result;
 
@@ -51,8 +52,8 @@ pub fn gif(frames: &[ByteBuf], fps: f64) -> Result<Vec<u8>> {
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     // A GIF counts in hundredths of a second, so the delays vary to keep the total right.
     let hundredths = |frame: usize| (frame as f64 * 100.0 / fps).round() as u32;
-    for (index, png) in frames.iter().enumerate() {
-        let mut rgba = decode(png)?.data.bytes;
+    let encode = |index: usize| -> Result<_> {
+        let mut rgba = decode(&frames[index])?.data.bytes;
         rgba.as_chunks_mut()
             .0
             .iter_mut()
@@ -62,7 +63,11 @@ pub fn gif(frames: &[ByteBuf], fps: f64) -> Result<Vec<u8>> {
         // Browsers slow a delay under 2 down to 10.
         frame.delay = (hundredths(index + 1) - hundredths(index)).max(2) as u16;
         frame.dispose = gif::DisposalMethod::Background;
-        encoder.write_frame(&frame).map_err(failed)?;
+        frame.make_lzw_pre_encoded();
+        Ok(frame)
+    };
+    for frame in parallel::map(frames.len(), encode) {
+        encoder.write_lzw_pre_encoded_frame(&frame?).map_err(failed)?;
     }
     encoder.into_inner().map_err(failed)
 }

@@ -2,5 +2,6 @@
 
 pub mod animation;
 pub mod decode;
+mod parallel;
 pub mod png;
 pub mod sheet;

@@ -1,10 +1,8 @@
 //! Writes a canvas as the PNG that a browser's `toDataURL` would give.
 
-use std::num::NonZero;
-use std::thread;
-
 use flate2::{Compress, Compression, FlushCompress};
 
+use super::parallel;
 use crate::values::error::{Error, Result};
 
 /// Measured on flat, smooth and noisy pictures: higher levels cost far more than they save.
@@ -105,16 +103,7 @@ pub fn encode(picture: &Picture, keep_alpha: bool, share_work: bool) -> Result<V
     // The stripes depend on the size alone, so that every machine writes the same bytes.
     let stripes = (picture.rgba.len() / STRIPE_BYTES).clamp(1, 8).min(height);
     let work = |at: usize| stripe(picture, height * at / stripes..height * (at + 1) / stripes, alpha);
-    let threads = if share_work { cores().min(stripes) } else { 1 };
-    let share = |thread: usize| {
-        (stripes * thread / threads..stripes * (thread + 1) / threads).map(work).collect::<Vec<_>>()
-    };
-    let pieces = thread::scope(|scope| {
-        let others: Vec<_> = (1..threads).map(|thread| scope.spawn(move || share(thread))).collect();
-        let mut pieces = share(0);
-        others.into_iter().for_each(|other| pieces.extend(other.join().expect("deflating does not panic")));
-        pieces
-    });
+    let pieces = if share_work { parallel::map(stripes, work) } else { (0..stripes).map(work).collect() };
     let (mut data, mut checksum) = (vec![0x78, 0x5e], 1);
     for piece in pieces {
         let (deflated, adler, length) = piece?;
@@ -131,10 +120,4 @@ pub fn encode(picture: &Picture, keep_alpha: bool, share_work: bool) -> Result<V
         .and_then(|mut writer| writer.write_chunk(png::chunk::IDAT, &data))
         .map_err(failed)?;
     Ok(file)
-}
-
-fn cores() -> usize {
-    static CORES: std::sync::LazyLock<usize> =
-        std::sync::LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
-    *CORES
 }

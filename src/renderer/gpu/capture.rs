@@ -65,7 +65,7 @@ impl Gpu {
         surface.bind();
         let program = self.link(&draw.program.vertex, &draw.program.fragment, &[name])?;
         self.use_program(program);
-        let (mut calls, mut state) = (Vec::new(), draw.state);
+        let (mut calls, mut state) = (Vec::new(), *draw.state);
         state.switch(RASTERIZER_DISCARD, true);
         lower_state(&state, None, &mut calls);
         lower_bindings(draw, None, &mut calls);

@@ -1,6 +1,5 @@
 //! Brings a surface up to date with a recording, running only the steps that it lacks.
 
-use std::iter::once;
 use std::mem;
 use std::rc::Rc;
 use std::time::Instant;
@@ -93,16 +92,11 @@ impl Gpu {
         if let Some(surface) = self.surfaces.take(&recording.id()) {
             return Ok(surface);
         }
-        let chain = recording.steps().iter().scan(recording.start_id(), |id, step| {
-            *id = id.then(step.id());
-            Some(*id)
-        });
-        let ids: Vec<_> = once(recording.start_id()).chain(chain).collect();
-        let (done, surface) =
-            match ids.iter().enumerate().rev().find_map(|(done, id)| Some((done, self.surfaces.take(id)?))) {
-                Some(found) => found,
-                None => (0, self.starting_surface(recording)?),
-            };
+        let mut prefixes = (0..=recording.step_count()).rev().zip(recording.prefix_ids());
+        let (done, surface) = match prefixes.find_map(|(done, id)| Some((done, self.surfaces.take(&id)?))) {
+            Some(found) => found,
+            None => (0, self.starting_surface(recording)?),
+        };
         self.run(recording, surface, done, WATCHED_STEPS)
     }
 
@@ -186,7 +180,7 @@ impl Gpu {
         let (mut lowering, mut calls, mut queries) = (Lowering::default(), Vec::new(), Vec::new());
         let can_spot_check = !recording.format.antialias && !recording.format.colors.is_empty();
         surface.bind();
-        for (at, step) in recording.steps().iter().enumerate().skip(done) {
+        for (at, step) in (done..).zip(recording.steps_from(done)) {
             let draw = step.as_draw();
             let made_textures = draw.map(|draw| self.prepare_textures(draw)).transpose()? == Some(true);
             let guard = draw.map(|draw| self.guard_scissor(&surface, &draw.state)).transpose()?.flatten();

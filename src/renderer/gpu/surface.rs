@@ -154,9 +154,9 @@ impl Surface {
         Ok(())
     }
 
-    pub fn read(&self, attachment: Attachment, [x, y, width, height]: Rect) -> Pixels {
+    pub fn read(&self, attachment: Attachment, rect @ [x, y, width, height]: Rect) -> Pixels {
         if let Some(multisampled) = &self.multisampled {
-            self.blit(multisampled, &self.plain, attachment, self.format.rect());
+            self.blit(multisampled, &self.plain, attachment, rect);
         }
         let layout = Layout::of_attachment(&self.format, attachment);
         let mut bytes = vec![0; width as usize * height as usize * layout.texel_bytes];

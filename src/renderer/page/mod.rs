@@ -131,7 +131,7 @@ impl Scene<'_> {
         let (format, mut calls, mut driven) = (&recording.format, Vec::new(), Map::new());
         let fresh = Step::Clear(Clear::fresh(State::new(format.width, format.height)));
         let mut lowering = Lowering::default();
-        for step in [&fresh].into_iter().chain(recording.steps().iter().map(|step| &**step)) {
+        for step in [&fresh].into_iter().chain(recording.steps()) {
             let first = calls.len();
             lowering.lower(step, &mut calls);
             let Some(draw) = step.as_draw() else { continue };

@@ -1,0 +1,74 @@
+//! The last picture that was shown with each named shader, kept in the kernel to be drawn again.
+
+use std::collections::hash_map::{Entry, HashMap};
+use std::os::unix::net::UnixListener;
+use std::sync::{Arc, Mutex};
+use std::{io, thread};
+
+use crate::canvas::program::look_up;
+use crate::figures::live::Live;
+use crate::link;
+use crate::lock::lock;
+use crate::session::Session;
+use crate::values::error::{Result, bail};
+use crate::values::protocol::View;
+use crate::values::shader_text::ShaderText;
+use crate::values::validate::check_draw;
+use crate::values::wire::{Inbox, Reply};
+
+#[derive(Clone, Default)]
+pub struct Scenes(Arc<Mutex<HashMap<String, View>>>);
+
+impl Scenes {
+    /// Takes what the session's cells show from now on.
+    pub fn collect(session: &Session) -> io::Result<Scenes> {
+        let (listener, scenes) = (UnixListener::bind(session.scene_socket())?, Scenes::default());
+        let (own, mut inbox) = (scenes.clone(), Inbox::default());
+        thread::spawn(move || {
+            for mut stream in listener.incoming().flatten() {
+                // A cell that has crashed is no reason to stop.
+                inbox.serve(&mut stream, |scene, _| own.keep(scene)).ok();
+            }
+        });
+        Ok(scenes)
+    }
+
+    fn keep(&self, scene: View) -> Reply {
+        let names = scene.recording.shader_names();
+        lock(&self.0).extend(names.into_iter().map(|name| (name.into(), scene.clone())));
+        Reply::Answer(Default::default())
+    }
+
+    /// The last picture of one of these shaders, with every named shader at its latest text.
+    pub fn redrawn(&self, edited: &[&str]) -> Option<Result<Live>> {
+        let scene = edited.iter().find_map(|name| lock(&self.0).get(*name).cloned())?;
+        Some(redrawn(scene, edited))
+    }
+}
+
+fn redrawn(View { recording, controls, .. }: View, edited: &[&str]) -> Result<Live> {
+    let frozen = recording.frozen_shader_names();
+    if let Some(name) = edited.iter().find(|name| frozen.contains(*name)) {
+        bail!("some of its draws with {name} have become a snapshot, which no edit can change");
+    }
+    let latest =
+        |text: &ShaderText| text.name.as_ref().map_or(Ok(text.clone()), |name| look_up(name, text.stage));
+    let mut relinked = HashMap::new();
+    let recording = recording.map_draws(&mut |draw| {
+        draw.program = match relinked.entry(draw.program.id()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                new.insert(link::program(latest(&draw.program.vertex)?, latest(&draw.program.fragment)?)?)
+            }
+        }
+        .clone();
+        Ok(())
+    })?;
+    for pass in recording.with_sources() {
+        pass.draws().try_for_each(|(.., draw)| check_draw(draw, &pass.format))?;
+    }
+    // A control whose uniform the edit removed is left out.
+    Ok(controls.into_iter().fold(Live::new(recording), |live, control| {
+        live.with(control.program, &control.uniform, control.kind).unwrap_or(live)
+    }))
+}

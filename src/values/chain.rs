@@ -1,0 +1,77 @@
+//! A list of steps that shares its start with the lists that it grew from.
+//!
+//! So a copy costs nothing, and another process is sent only the steps that it lacks.
+
+use std::iter::successors;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::draw::Step;
+use super::shared::{Id, Shared};
+
+#[derive(Clone, Default)]
+pub struct Chain(Option<Shared<Link>>);
+
+#[derive(Serialize, Deserialize)]
+struct Link {
+    earlier: Option<Shared<Link>>,
+    len: usize,
+    step: Step,
+}
+
+impl Chain {
+    pub fn len(&self) -> usize {
+        self.0.as_ref().map_or(0, |last| last.len)
+    }
+
+    pub fn push(&mut self, step: Step) {
+        let len = self.len() + 1;
+        self.0 = Some(Shared::new(Link { earlier: self.0.take(), len, step }));
+    }
+
+    /// From the last back.
+    fn links(&self) -> impl Iterator<Item = &Shared<Link>> {
+        successors(self.0.as_ref(), |link| link.earlier.as_ref())
+    }
+
+    pub fn prefix(&self, len: usize) -> Chain {
+        Chain(self.links().nth(self.len() - len).cloned())
+    }
+
+    /// The steps from this position on, in order.
+    pub fn from(&self, position: usize) -> Vec<&Step> {
+        let mut steps: Vec<_> = self.links().take(self.len() - position).map(|link| &link.step).collect();
+        steps.reverse();
+        steps
+    }
+
+    /// The id of each prefix that is not empty, the longest first.
+    pub fn prefix_ids(&self) -> impl Iterator<Item = Id> {
+        self.links().map(Shared::id)
+    }
+}
+
+/// Link by link, as a recursion would overflow the stack.
+impl Drop for Link {
+    fn drop(&mut self) {
+        let mut earlier = self.earlier.take();
+        while let Some(mut link) = earlier.and_then(Shared::into_inner) {
+            earlier = link.earlier.take();
+        }
+    }
+}
+
+/// The unsent links go first and in order, so that each names one that the reader has.
+impl Serialize for Chain {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut unsent: Vec<_> = self.links().take_while(|link| link.is_unsent()).collect();
+        unsent.reverse();
+        (unsent, &self.0).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Chain {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <(Vec<Shared<Link>>, _)>::deserialize(deserializer).map(|(_, last)| Chain(last))
+    }
+}
