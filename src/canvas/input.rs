@@ -39,13 +39,18 @@ macro_rules! values {
 
             #[inline(never)]
             fn write(&self, bytes: &mut Vec<u8>) {
-                Self::write_all(std::slice::from_ref(self), bytes);
+                let $value = *self;
+                bytes.extend_from_slice(bytemuck::bytes_of(&$stored));
             }
 
             #[inline(never)]
             fn write_all(values: &[Self], bytes: &mut Vec<u8>) {
-                for &$value in values {
-                    bytes.extend_from_slice(bytemuck::bytes_of(&$stored));
+                let stored = |&$value: &Self| $stored;
+                let Some(size) = values.first().map(|first| size_of_val(&stored(first))) else { return };
+                let start = bytes.len();
+                bytes.resize(start + size * values.len(), 0);
+                for (slot, value) in bytes[start..].chunks_exact_mut(size).zip(values) {
+                    slot.copy_from_slice(bytemuck::bytes_of(&stored(value)));
                 }
             }
         }

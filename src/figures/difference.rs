@@ -13,7 +13,8 @@ pub struct Difference<'a> {
 }
 
 pub fn distance(left: [u8; 4], right: [u8; 4]) -> u8 {
-    left.iter().zip(right).map(|(left, right)| left.abs_diff(right)).max().unwrap_or(0)
+    let apart = |channel: usize| left[channel].abs_diff(right[channel]);
+    apart(0).max(apart(1)).max(apart(2)).max(apart(3))
 }
 
 impl<'a> Difference<'a> {
@@ -42,9 +43,7 @@ impl<'a> Difference<'a> {
 
     /// The differing pixels in red, over a faint copy of what was expected.
     pub fn picture(&self) -> Picture {
-        let faint = |[red, green, blue, _]: &[u8; 4]| {
-            [red, green, blue].iter().map(|channel| *channel / 12).sum::<u8>() + 190
-        };
+        let faint = |[red, green, blue, _]: &[u8; 4]| red / 12 + green / 12 + blue / 12 + 190;
         let mut pixels: Vec<_> =
             self.expected.iter().map(faint).map(|grey| [grey, grey, grey, 255]).collect();
         self.places.iter().for_each(|at| pixels[*at] = [220, 0, 0, 255]);

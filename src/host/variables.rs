@@ -10,7 +10,20 @@ use std::sync::Arc;
 pub const USER_ERROR_OCCURRED: &str = "EVCXR_ERROR_OCCURRED";
 
 #[derive(Default)]
-pub struct VariableStore(HashMap<String, Box<dyn Any>>);
+pub struct VariableStore {
+    values: HashMap<String, Box<dyn Any>>,
+    /// For a value of the user's own type, a hash of how that was defined when the value was stored.
+    stamps: HashMap<String, String>,
+}
+
+/// Whether a variable can still be used. If not, tells the user and evcxr.
+fn survives(name: &str, has_changed: bool) -> bool {
+    if has_changed {
+        eprintln!("The variable `{name}` was lost, because its type was defined anew.");
+        println!("EVCXR_VARIABLE_CHANGED_TYPE:{name}");
+    }
+    !has_changed
+}
 
 #[inline(never)]
 pub fn create_variable_store() -> *mut VariableStore {
@@ -44,6 +57,16 @@ impl VariableStore {
         }
     }
 
+    #[inline(never)]
+    pub fn stamp(&mut self, name: &str, stamp: &str) {
+        self.stamps.insert(name.into(), stamp.into());
+    }
+
+    #[inline(never)]
+    pub fn check_stamp(&self, name: &str, stamp: &str) -> bool {
+        survives(name, self.stamps.get(name).is_some_and(|old| old != stamp))
+    }
+
     pub fn lazy_arc<T: 'static>(&mut self, name: &str, create: impl FnOnce() -> T) -> Arc<T> {
         let value = if self.has(name) { self.take_variable(name) } else { Arc::new(create()) };
         self.put_variable(name, value.clone());
@@ -52,30 +75,23 @@ impl VariableStore {
 
     #[inline(never)]
     fn has(&self, name: &str) -> bool {
-        self.0.contains_key(name)
+        self.values.contains_key(name)
     }
 
     #[inline(never)]
     fn put(&mut self, name: &str, value: Box<dyn Any>) {
-        self.0.insert(name.into(), value);
+        self.values.insert(name.into(), value);
     }
 
     #[inline(never)]
     fn take(&mut self, name: &str) -> Box<dyn Any> {
-        self.0.remove(name).unwrap_or_else(|| panic!("variable `{name}` is gone"))
+        self.values.remove(name).unwrap_or_else(|| panic!("variable `{name}` is gone"))
     }
 
     #[inline(never)]
     fn check(&self, name: &str, ty: TypeId, layout: Layout) -> bool {
-        // A struct that is defined anew keeps its id, whatever its fields now are.
-        let has_changed = self
-            .0
-            .get(name)
-            .is_some_and(|value| ((**value).type_id(), Layout::for_value(&**value)) != (ty, layout));
-        if has_changed {
-            eprintln!("The variable `{name}` was lost, because its type was defined anew.");
-            println!("EVCXR_VARIABLE_CHANGED_TYPE:{name}");
-        }
-        !has_changed
+        // A type that a macro defines has no stamp, and only its size can tell of a change.
+        let differs = |value: &dyn Any| (value.type_id(), Layout::for_value(value)) != (ty, layout);
+        survives(name, self.values.get(name).is_some_and(|value| differs(&**value)))
     }
 }

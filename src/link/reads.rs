@@ -9,8 +9,8 @@ use crate::values::recording::Recording;
 
 /// An answer is copied several times on its way. One of this size stays in the processor's cache meanwhile.
 const BAND_PIXELS: usize = 1 << 16;
-/// After this many reads of single pixels, the whole picture is fetched for the rest.
-const SINGLE_READS: usize = 8;
+/// Asking for one pixel takes about as long as fetching this many more.
+const PIXELS_A_REQUEST: usize = 1 << 15;
 
 /// Gives `take` a few rows at a time, from the bottom up.
 pub fn read_bands(recording: &Recording, attachment: Attachment, take: &mut dyn FnMut(Pixels)) -> Result<()> {
@@ -69,7 +69,8 @@ impl PixelReader {
             return Ok(look(pixels, index));
         }
         self.reads += 1;
-        if self.reads <= SINGLE_READS {
+        // The whole picture is fetched once single reads have cost as much as that would.
+        if self.reads <= 2 + recording.format.area() / PIXELS_A_REQUEST {
             return Ok(look(&read_pixel(recording, attachment, at)?, 0));
         }
         Ok(look(&self.fetched.push_mut((attachment, read(recording, attachment)?)).1, index))

@@ -1,5 +1,6 @@
 //! Lowers steps to flat WebGL calls. The renderer and the page both merely execute these.
 
+use std::ptr;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -133,7 +134,7 @@ pub fn lower_range(mode: Mode, range: &Range, instances: u32) -> Call {
 }
 
 pub fn lower_state(state: &State, last: Option<&State>, calls: &mut Vec<Call>) {
-    if last == Some(state) {
+    if last.is_some_and(|last| ptr::eq(last, state) || last == state) {
         return;
     }
     // Browsers ignore DITHER.
@@ -228,12 +229,13 @@ fn lower_uniform(index: usize, variable: &Variable, value: Option<&Uniform>) -> 
         };
         return Call::Texture(variable.location, sampler.kind as u32, image, sampling.into());
     }
-    let given: &[f64] = match value {
-        Some(Uniform::Numbers(_, values)) => values,
-        _ => &[],
+    let fitted =
+        |given: &[f64]| (0..variable.components()).map(|at| given.get(at).copied().unwrap_or(0.0)).collect();
+    let values: Arc<[f64]> = match value {
+        Some(Uniform::Numbers(_, values)) if values.len() == variable.components() => values.clone(),
+        Some(Uniform::Numbers(_, values)) => fitted(values),
+        _ => fitted(&[]),
     };
-    let values: Arc<[f64]> =
-        (0..variable.components()).map(|at| given.get(at).copied().unwrap_or(0.0)).collect();
     let Some(place) = variable.place else { return Call::Uniform(index, values) };
     let (columns, rows) = (usize::from(variable.ty.columns), usize::from(variable.ty.rows));
     let mut words = Vec::new();

@@ -9,7 +9,8 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use shaderbook::host::Session;
 
-use super::{dependencies, generated, standby};
+use super::job::Order;
+use super::{compiler, dependencies, generated};
 use crate::install::library;
 use crate::process::toolchain::Toolchain;
 
@@ -70,7 +71,6 @@ fn compile(
     let mut rustc = Command::new(toolchain.rustc());
     rustc
         .args([
-            SOURCE,
             "--crate-name=ctx",
             "--crate-type=cdylib",
             "--edition=2024",
@@ -88,22 +88,24 @@ fn compile(
         .arg(format!("-Ldependency={}", settings.library.display()))
         .args(if own_crates.is_empty() { &settings.direct_link } else { &own_crates });
     if !links {
-        let mut output = rustc.arg("--emit=metadata=cell.rmeta").output()?;
+        let mut output = rustc.args([SOURCE, "--emit=metadata=cell.rmeta"]).output()?;
         // evcxr's code for a check takes each `&str` variable for a borrow, and that error would hide the real one.
         let log = String::from_utf8_lossy(&output.stderr);
         output.stderr =
             log.split_inclusive('\n').filter(|error| !error.contains("E0521")).collect::<String>().into();
         return Ok(output);
     }
-    rustc.arg("-o").arg(&cell);
+    let arguments = rustc.get_args().map(|argument| argument.to_string_lossy().into()).collect();
+    let mut order = Order { arguments, source: String::new(), output: cell.clone() };
+    rustc.args([SOURCE, "-o"]).arg(&cell);
     let source = fs::read_to_string(SOURCE)?;
-    // The rustc that stands by lacks the variables that `:build_env` sets.
-    let may_use_standby = own_crates.is_empty() && !source.contains("env!");
-    let output = build(&source, &mut || {
-        may_use_standby
-            .then(|| standby::run(session, &rustc).ok())
-            .flatten()
-            .map_or_else(|| rustc.output(), Ok)
+    // The kernel's rustc lacks the variables that `:build_env` sets, and an order does not name a crate's sources.
+    let is_self_contained = own_crates.is_empty() && !source.contains("env!");
+    let output = build(&source, &mut |source| {
+        fs::write(SOURCE, &source)?;
+        order.source = source;
+        let built = is_self_contained.then(|| compiler::build(session, &order).ok()).flatten();
+        built.map_or_else(|| rustc.output(), Ok)
     })?;
     let record = env::var_os("EVCXR_EXECUTION_SO_PATH").context("evcxr names a file for the result")?;
     fs::write(record, cell.as_os_str().as_encoded_bytes())?;
@@ -115,15 +117,15 @@ fn complains_of(output: &Output, words: &str) -> bool {
 }
 
 /// Builds the source with as many of our amendments as it can take.
-fn build(source: &str, rustc: &mut dyn FnMut() -> io::Result<Output>) -> io::Result<Output> {
-    /// Exists if the last build found that the cell's value cannot show itself.
+fn build(source: &str, rustc: &mut dyn FnMut(String) -> io::Result<Output>) -> io::Result<Output> {
+    /// Exists if the last build found that the cell's value cannot show itself. Each build is a new process.
     const PLAIN_VALUE: &str = "plain-value";
     let redeclared = generated::redeclared(source);
     let mut attempt = |source: &str| {
-        let output = fs::write(SOURCE, generated::amended(source, &redeclared)).and_then(|()| rustc())?;
+        let output = rustc(generated::amended(source, &redeclared))?;
         // An old value that the cell has moved cannot be kept.
         if !redeclared.is_empty() && (complains_of(&output, "E0382") || complains_of(&output, "E0505")) {
-            return fs::write(SOURCE, generated::amended(source, &[])).and_then(|()| rustc());
+            return rustc(generated::amended(source, &[]));
         }
         Ok(output)
     };

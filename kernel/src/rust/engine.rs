@@ -1,8 +1,8 @@
 //! Drives evcxr.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
@@ -11,8 +11,8 @@ use evcxr::{CommandContext, Error, EvalCallbacks, EvalContext, EvalOutputs};
 use shaderbook::host::{Bundle, Session};
 
 use super::builder::Settings;
+use super::compiler::Compiler;
 use super::relay::{Relay, Report};
-use super::standby::Standby;
 use super::{commands, errors, generated, locals};
 use crate::frontend::{Completions, Data, Failure, Frontend, Outcome, Stream, data_of, inspected_word};
 use crate::install::library;
@@ -29,8 +29,7 @@ const WARM_UP: &str = "let gl = canvas(1, 1); let red = gl.program(\"\", \"\"); 
 pub struct Engine {
     context: CommandContext,
     relay: Arc<Relay>,
-    session: Session,
-    rustc: PathBuf,
+    compiler: Arc<Compiler>,
     /// The `:dep` line for the library.
     dependency: String,
     /// Variables that were moved, or that lasted for one cell only.
@@ -56,6 +55,7 @@ impl Engine {
         let runner = runner(session, [&library, &standard])?;
         let direct_link = Toolchain::direct_link_flags(&standard).unwrap_or_default();
         Settings { sysroot: toolchain.sysroot.clone(), library, direct_link }.save(session)?;
+        let compiler = Compiler::start(session, toolchain.rustc())?;
         let (mut context, _) = EvalContext::with_subprocess_command(runner)
             .map_err(|error| anyhow!("evcxr did not start: {error}"))?;
         context.set_opt_level("0")?;
@@ -64,8 +64,7 @@ impl Engine {
         let mut engine = Engine {
             context: CommandContext::with_eval_context(context),
             relay,
-            session: session.clone(),
-            rustc: toolchain.rustc(),
+            compiler,
             dependency,
             unavailable: BTreeSet::new(),
         };
@@ -81,15 +80,19 @@ impl Engine {
     /// Runs code of the kernel's own.
     pub fn run_unseen(&mut self, code: &str) -> Result<(), Failure> {
         self.relay.begin_cell(true);
+        self.compiler.begin_cell(code, self.typed_variables());
         let result = self.context.execute(code);
+        self.compiler.end_cell(result.is_ok());
         self.relay.end_cell();
         result.map(drop).map_err(|error| Failure::new("Error", error))
     }
 
+    fn typed_variables(&self) -> BTreeMap<String, String> {
+        self.context.variables_and_types().map(|(name, ty)| (name.into(), ty.into())).collect()
+    }
+
     fn variables(&self) -> Vec<String> {
-        let mut names: Vec<_> = self.context.variables_and_types().map(|(name, _)| name.to_owned()).collect();
-        names.sort();
-        names
+        self.typed_variables().into_keys().collect()
     }
 
     pub fn run(&mut self, cell: &str, frontend: &dyn Frontend, interrupts: &Interrupts) -> Outcome {
@@ -131,7 +134,7 @@ impl Engine {
             }
         })));
         self.relay.begin_cell(false);
-        let standby = Standby::start(&self.session, &self.rustc, &launch::evcxr_folder(&self.session));
+        self.compiler.begin_cell(code, self.typed_variables());
         let relay = &self.relay;
         let result = self.context.execute_with_callbacks(
             code,
@@ -144,7 +147,7 @@ impl Engine {
                 },
             },
         );
-        drop(standby);
+        self.compiler.end_cell(result.is_ok());
         let report = self.relay.end_cell();
         interrupts.set_last_resort(None);
         if interrupts.is_raised() {

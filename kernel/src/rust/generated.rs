@@ -1,5 +1,7 @@
 //! Reads and amends the code that evcxr generates for a cell. No line moves, so evcxr still places errors.
 
+use super::definitions::Definitions;
+
 const STORE: &str = "evcxr_variable_store";
 const ENTRY: &str = "pub extern \"C\" fn run_user_code_";
 
@@ -37,6 +39,20 @@ pub fn redeclared(source: &str) -> Vec<&str> {
         .collect()
 }
 
+/// Makes a line that stores or checks a variable of the user's own type do so with that type's stamp.
+fn stamp(line: &mut String, definitions: &Definitions) {
+    let stamp_of = |call: &str| {
+        let (_, rest) = line.split_once(&format!("{STORE}.{call}::<"))?;
+        let (ty, rest) = rest.rsplit_once(">(stringify!(")?;
+        Some(format!("stringify!({}), {:?}", rest.split_once(')')?.0, definitions.stamp(ty)?))
+    };
+    if let Some(stamp) = stamp_of("put_variable") {
+        *line += &format!(" {STORE}.stamp({stamp});");
+    } else if let Some(stamp) = stamp_of("check_variable") {
+        *line = line.replacen("&= ", &format!("&= {STORE}.check_stamp({stamp}) && "), 1);
+    }
+}
+
 /// The source, made to report its failures, to use our store, and to keep the old values of `kept` if it fails.
 pub fn amended(source: &str, kept: &[&str]) -> String {
     let mut lines: Vec<String> = source.lines().map(Into::into).collect();
@@ -61,6 +77,8 @@ pub fn amended(source: &str, kept: &[&str]) -> String {
         lines[module..entry - 1].fill(String::new());
         lines[module] = "use shaderbook::host::variables as evcxr_internal_runtime;".into();
     }
+    let definitions = Definitions::of(&lines[..entry].join("\n"));
+    lines[entry..].iter_mut().for_each(|line| stamp(line, &definitions));
     if let Some(last) = lines.iter_mut().rfind(|line| *line == STORE) {
         *last =
             kept.iter().map(|name| format!("{STORE}.keep(stringify!({name}), {name}); ")).collect::<String>()
@@ -75,6 +93,21 @@ pub fn displaying_again(source: &str) -> Option<String> {
     let (before, rest) = source.rsplit_once("\nevcxr_send_text_plain(&format!(")?;
     let (expression, after) = rest.split_once('\n')?.1.rsplit_once("\n)));\n")?;
     Some(format!("{before}\n(\n{expression}\n).evcxr_display();\n{after}"))
+}
+
+/// A guess at the source of the next build, if the cell `old`, which gave `source`, is edited to `new`.
+pub fn edited(source: &str, old: &str, new: &str, has_run: bool) -> Option<String> {
+    fn statements(cell: &str) -> Vec<&str> {
+        cell.lines().filter_map(|line| line.split("//").next()).map(str::trim).collect()
+    }
+    let (head, tail) = source.rsplit_once(ENTRY)?;
+    let (number, tail) = tail.split_once('(')?;
+    let source = format!("{head}{ENTRY}{}({tail}", number.parse::<u32>().ok()? + u32::from(has_run));
+    let (old, new) = (statements(old), statements(new));
+    (old.len() == new.len()).then_some(())?;
+    old.into_iter().zip(new).filter(|(old, new)| old != new).try_fold(source, |source, (old, new)| {
+        (source.matches(old).count() == 1).then(|| source.replace(old, new))
+    })
 }
 
 /// The code on a line of the source, and the cell's line that has it, if this cell does.

@@ -2,17 +2,19 @@
 
 pub mod builder;
 mod commands;
+mod compiler;
+mod definitions;
 mod dependencies;
 mod engine;
 mod errors;
 mod generated;
 mod hints;
+mod job;
 mod locals;
 mod output;
 mod pipes;
 mod relay;
 pub mod runner;
-mod standby;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! The named pipes between the kernel and the processes that build and run cells.
+//! The named pipes between the kernel and the process that runs cells.
 
 use std::fs::{File, OpenOptions};
 use std::io;
@@ -16,9 +16,6 @@ pub enum Pipe {
     Stderr,
     /// Carries evcxr's own markers back to the runner, which passes them on to evcxr.
     Markers,
-    /// To and from the rustc that stands by.
-    Arguments,
-    Status,
 }
 
 impl Pipe {
@@ -27,7 +24,7 @@ impl Pipe {
     }
 
     pub fn create_all(session: &Session) -> io::Result<()> {
-        let all = [Pipe::Stdout, Pipe::Stderr, Pipe::Markers, Pipe::Arguments, Pipe::Status];
+        let all = [Pipe::Stdout, Pipe::Stderr, Pipe::Markers];
         Ok(all.iter().try_for_each(|pipe| mkfifo(&pipe.path(session), Mode::S_IRUSR | Mode::S_IWUSR))?)
     }
 

@@ -1,0 +1,134 @@
+//! Runs rustc for the builder, and as early as it can.
+//!
+//! evcxr infers a cell's types before it asks for a build, and the two take about as long. So when a cell is edited and
+//! run again, its last builds are started at once with the same edit. One is used only if evcxr then orders exactly that.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::io::{self, Write};
+use std::net::Shutdown;
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::process::{ExitStatus, Output};
+use std::sync::{Arc, Mutex};
+use std::{mem, thread};
+
+use shaderbook::host::{Session, lock};
+
+use super::generated;
+use super::job::{Built, Job, Order};
+use crate::process::launch::evcxr_folder;
+
+/// A cell whose value cannot show itself takes two builds. More would only wait for a core.
+const MOST_GUESSES: usize = 2;
+
+fn socket(session: &Session) -> PathBuf {
+    session.folder().join("compiler.sock")
+}
+
+/// The builder's end.
+pub fn build(session: &Session, order: &Order) -> io::Result<Output> {
+    let mut stream = UnixStream::connect(socket(session))?;
+    stream.write_all(&serde_json::to_vec(order)?)?;
+    stream.shutdown(Shutdown::Write)?;
+    let Built { status, log } = serde_json::from_str(&io::read_to_string(stream)?)?;
+    Ok(Output { status: ExitStatus::from_raw(status), stdout: Vec::new(), stderr: log.into() })
+}
+
+#[derive(Default)]
+struct State {
+    loaded: Option<Job>,
+    guesses: VecDeque<(Order, Job)>,
+    /// The cell that is running or ran last, with the variables that it found and the builds that it took.
+    cell: String,
+    variables: BTreeMap<String, String>,
+    orders: Vec<Order>,
+    has_run: bool,
+}
+
+pub struct Compiler {
+    session: Session,
+    rustc: PathBuf,
+    state: Mutex<State>,
+}
+
+impl Compiler {
+    pub fn start(session: &Session, rustc: PathBuf) -> io::Result<Arc<Compiler>> {
+        let listener = UnixListener::bind(socket(session))?;
+        let compiler = Arc::new(Compiler { session: session.clone(), rustc, state: Mutex::default() });
+        let own = compiler.clone();
+        thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                let own = own.clone();
+                // A builder that gets no answer runs rustc itself.
+                thread::spawn(move || own.serve(stream).ok());
+            }
+        });
+        Ok(compiler)
+    }
+
+    pub fn begin_cell(&self, cell: &str, variables: BTreeMap<String, String>) {
+        let state = &mut *lock(&self.state);
+        let orders = mem::take(&mut state.orders);
+        // The builds after a failed one only look for a better message.
+        let likely = if state.variables != variables {
+            0
+        } else if state.has_run {
+            MOST_GUESSES
+        } else {
+            1
+        };
+        for order in orders.into_iter().take(likely) {
+            let Some(source) = generated::edited(&order.source, &state.cell, cell, state.has_run) else {
+                break;
+            };
+            let guess = Order { source, ..order };
+            let Ok(job) = self.begin_job(state, &guess) else { break };
+            state.guesses.push_back((guess, job));
+        }
+        (state.cell, state.variables) = (cell.into(), variables);
+    }
+
+    pub fn end_cell(&self, has_run: bool) {
+        let state = &mut *lock(&self.state);
+        state.guesses.clear();
+        state.has_run = has_run;
+        // rustc lingers after the signal, and would refuse the next cell.
+        state.loaded.take_if(|_| self.session.is_interrupted());
+    }
+
+    fn load(&self) -> io::Result<Job> {
+        Job::load(&self.rustc, &evcxr_folder(&self.session))
+    }
+
+    fn begin_job(&self, state: &mut State, order: &Order) -> io::Result<Job> {
+        let job = state.loaded.take_if(Job::is_alive).map_or_else(|| self.load(), Ok)?;
+        // One that was started after the signal would never get it.
+        if self.session.is_interrupted() {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        job.start(order)
+    }
+
+    fn job_for(&self, order: &Order) -> io::Result<Job> {
+        let state = &mut *lock(&self.state);
+        state.orders.push(order.clone());
+        if let Some((_, job)) = state.guesses.pop_front().filter(|(guess, _)| guess == order) {
+            return Ok(job);
+        }
+        state.guesses.clear();
+        self.begin_job(state, order)
+    }
+
+    fn serve(&self, mut stream: UnixStream) -> io::Result<()> {
+        let order = serde_json::from_str(&io::read_to_string(&stream)?)?;
+        let built = self.job_for(&order)?.finish(&order)?;
+        stream.write_all(&serde_json::to_vec(&built)?)?;
+        drop(stream);
+        let state = &mut *lock(&self.state);
+        if !state.loaded.as_mut().is_some_and(Job::is_alive) {
+            state.loaded = Some(self.load()?);
+        }
+        Ok(())
+    }
+}

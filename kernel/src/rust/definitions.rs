@@ -1,0 +1,66 @@
+//! The types that cells have defined. One that is defined anew keeps its `TypeId`, so only its text tells of the change.
+
+use std::collections::{BTreeMap, HashMap};
+use std::mem;
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use shaderbook::host::fingerprint;
+
+/// The items on which the layout of a value can depend.
+const KINDS: [&str; 7] = ["struct", "enum", "union", "type", "trait", "mod", "const"];
+const OTHER_KINDS: [&str; 3] = ["fn", "impl", "static"];
+
+/// The words of each, by its name.
+pub struct Definitions(HashMap<String, Vec<String>>);
+
+/// Without comments and attributes, but for `repr`: adding a `derive` changes no value.
+fn words(code: impl IntoIterator<Item = TokenTree>) -> Vec<String> {
+    let mut all: Vec<String> = Vec::new();
+    for token in code {
+        let TokenTree::Group(group) = token else {
+            all.push(token.to_string());
+            continue;
+        };
+        let mut inside = words(group.stream());
+        if all.pop_if(|last| last == "#").is_none() || inside.first().is_some_and(|name| name == "repr") {
+            inside.pop_if(|last| last == ",");
+            all.extend(["(".into()].into_iter().chain(inside).chain([")".into()]));
+        }
+    }
+    all
+}
+
+fn ends_an_item(token: &TokenTree) -> bool {
+    match token {
+        TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,
+        TokenTree::Punct(mark) => mark.as_char() == ';',
+        _ => false,
+    }
+}
+
+impl Definitions {
+    pub fn of(items: &str) -> Definitions {
+        let tokens: Vec<_> = items.parse::<TokenStream>().into_iter().flatten().collect();
+        let named = |item: &[TokenTree]| {
+            let is = |token: &TokenTree, kinds: &[&str]| matches!(token, TokenTree::Ident(word) if kinds.iter().any(|kind| word == kind));
+            let kind = item.iter().position(|token| is(token, &KINDS) || is(token, &OTHER_KINDS))?;
+            let name =
+                item.get(kind + 1).filter(|name| is(&item[kind], &KINDS) && !is(name, &OTHER_KINDS))?;
+            Some((name.to_string(), words(item.iter().cloned())))
+        };
+        Definitions(tokens.split_inclusive(ends_an_item).filter_map(named).collect())
+    }
+
+    /// A hash of every definition that a type depends on, if it depends on any.
+    pub fn stamp(&self, ty: &str) -> Option<String> {
+        let (mut found, mut names) = (BTreeMap::new(), words(ty.parse::<TokenStream>().ok()?));
+        while !names.is_empty() {
+            for (name, words) in mem::take(&mut names).iter().filter_map(|name| self.0.get_key_value(name)) {
+                if found.insert(name, words).is_none() {
+                    names.extend_from_slice(words);
+                }
+            }
+        }
+        (!found.is_empty()).then(|| fingerprint(&found))
+    }
+}

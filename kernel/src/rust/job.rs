@@ -1,0 +1,77 @@
+//! One run of rustc. It loads before its work is known, which is a fifth of its time.
+
+use std::fs;
+use std::io::{self, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+/// All that a build depends on.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Order {
+    /// Without the input and the output.
+    pub arguments: Vec<String>,
+    pub source: String,
+    pub output: PathBuf,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Built {
+    /// As `wait` gives it.
+    pub status: i32,
+    pub log: String,
+}
+
+/// Ends its rustc when dropped.
+pub struct Job {
+    rustc: Child,
+    folder: TempDir,
+}
+
+impl Job {
+    /// Its folder lies beside `src` in `project`, so relative paths mean the same from both.
+    pub fn load(rustc: &Path, project: &Path) -> io::Result<Job> {
+        let folder = tempfile::tempdir_in(project)?;
+        let mut command = Command::new(rustc);
+        command.arg("@/dev/stdin").current_dir(project);
+        Ok(Job {
+            rustc: command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?,
+            folder,
+        })
+    }
+
+    pub fn is_alive(&mut self) -> bool {
+        matches!(self.rustc.try_wait(), Ok(None))
+    }
+
+    fn output(&self) -> PathBuf {
+        self.folder.path().join("cell")
+    }
+
+    pub fn start(mut self, order: &Order) -> io::Result<Job> {
+        let (folder, output) = (self.folder.path().display(), self.output());
+        fs::write(self.folder.path().join("lib.rs"), &order.source)?;
+        let own = format!("{folder}/lib.rs\n--remap-path-prefix={folder}=src\n-o\n{}\n", output.display());
+        let mut stdin = self.rustc.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        stdin.write_all((own + &order.arguments.join("\n")).as_bytes())?;
+        Ok(self)
+    }
+
+    pub fn finish(mut self, order: &Order) -> io::Result<Built> {
+        let log = self.rustc.stderr.take().map_or(Ok(String::new()), io::read_to_string)?;
+        let status = self.rustc.wait()?;
+        if status.success() {
+            fs::rename(self.output(), &order.output)?;
+        }
+        Ok(Built { status: status.into_raw(), log })
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.rustc.kill().and_then(|()| self.rustc.wait()).ok();
+    }
+}
