@@ -88,21 +88,23 @@ png(frames[0], save_all=True, append_images=frames[1:], duration=33)"""
     return ours, theirs
 
 
-def small_draws() -> tuple[str, str]:
-    def shader() -> str:
-        corner = f"vec2(gl_VertexID & 1, gl_VertexID >> 1) * 0.012 * {fresh()}"
-        return quoted(HEAD + f"uniform vec2 at;\nvoid main() {{ gl_Position = vec4(at + {corner}, 0.0, 1.0); }}")
+def dot() -> str:
+    corner = f"vec2(gl_VertexID & 1, gl_VertexID >> 1) * 0.012 * {fresh()}"
+    return HEAD + f"uniform vec2 at;\nvoid main() {{ gl_Position = vec4(at + {corner}, 0.0, 1.0); }}"
 
+
+def small_draws(our_shader: str) -> tuple[str, str]:
+    """Takes Rust for a `dot` shader."""
     ours = f"""let gl = canvas(400, 400);
 gl.clear_color(0.5, 0.5, 0.5, 1.0);
 gl.clear(COLOR);
-gl.use_program(&gl.program({shader()}, {quoted(RED)}));
+gl.use_program(&gl.program({our_shader}, {quoted(RED)}));
 for n in 0..10_000 {{
     gl.uniform("at", [(n % 100) as f32 / 50.0 - 1.0, (n / 100) as f32 / 50.0 - 1.0]);
     gl.draw_arrays(TRIANGLES, 0, 3);
 }}
 gl"""
-    theirs = f"""program = start({shader()}, {quoted(RED)}, (400, 400))
+    theirs = f"""program = start({quoted(dot())}, {quoted(RED)}, (400, 400))
 shape, at = ctx.vertex_array(program, []), program["at"]
 for n in range(10_000):
     at.value = (n % 100 / 50 - 1, n // 100 / 50 - 1)
@@ -122,15 +124,15 @@ mesh = ctx.buffer((numpy.stack([cell % 1000 + corner % 2, cell // 1000 + corner 
 )
 
 
-def million_triangles() -> tuple[str, str]:
-    """Both draw `MESH`, which an earlier cell has made."""
+def placed() -> str:
+    return HEAD + f"in vec2 p;\nvoid main() {{ gl_Position = vec4(p, 0.0, {fresh()}); }}"
 
-    def shader() -> str:
-        return quoted(HEAD + f"in vec2 p;\nvoid main() {{ gl_Position = vec4(p, 0.0, {fresh()}); }}")
 
-    ours = rust_triangle(shader(), quoted(RED)).replace(
+def million_triangles(our_shader: str) -> tuple[str, str]:
+    """Takes Rust for a `placed` shader. Both draw `MESH`, which an earlier cell has made."""
+    ours = rust_triangle(our_shader, quoted(RED)).replace(
         "gl.draw_arrays(TRIANGLES, 0, 3);", 'gl.attribute("p", 2, &mesh);\ngl.draw_arrays(TRIANGLES, 0, 3_000_000);'
     )
-    theirs = f"""ctx.vertex_array(start({shader()}, {quoted(RED)}, (400, 400)), mesh, "p").render()
+    theirs = f"""ctx.vertex_array(start({quoted(placed())}, {quoted(RED)}, (400, 400)), mesh, "p").render()
 png(read((400, 400)))"""
     return ours, theirs

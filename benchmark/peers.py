@@ -62,26 +62,34 @@ def glsl() -> None:
 
 
 def compare_draws(
-    work: str, target: float, kernels: tuple[Kernel, Kernel], pair: Callable[[], tuple[str, str]]
+    work: str,
+    target: float,
+    kernels: tuple[Kernel, Kernel],
+    shader: Callable[[], str],
+    scene: Callable[[str], tuple[str, str]],
 ) -> None:
-    """The whole cell, and then ours by its own clock, which leaves out compiling the Rust."""
-    report(work, "moderngl", target, in_turn(kernels, 9, pair))
+    """The whole Rust cell; that cell by its own clock, which leaves out its compile; and an edit in a GLSL cell."""
+    report(work, "moderngl", target, in_turn(kernels, 15, lambda: scene(quoted(shader()))))
     times = []
-    for ours, theirs in (pair() for _ in range(9)):
+    for ours, theirs in (scene(quoted(shader())) for _ in range(15)):
         timed = (
             f'let clock = std::time::Instant::now();\n{ours}.show();\nprint!("{{}}", clock.elapsed().as_secs_f64());'
         )
         times.append((float(kernels[0].run(timed).stream()), kernels[1].run(theirs).seconds))
     report("the same, without the Rust compile", "moderngl", target, times)
+    for cell in (f"%%vertex HEAVY\n{shader()}", scene("HEAVY")[0]):
+        kernels[0].run(cell)
+    times = in_turn(kernels, 15, lambda: (f"%%vertex HEAVY\n{shader()}", scene("HEAVY")[1]))
+    report("the same, edited in a GLSL cell", "moderngl", target, times)
 
 
 def heavy() -> None:
     with with_moderngl() as kernels:
         report("120 frames of 512×512 to an animated PNG", "moderngl", 0.5, in_turn(kernels, 3, cells.animation))
-        compare_draws("10,000 small draws", 0.5, kernels, cells.small_draws)
+        compare_draws("10,000 small draws", 0.5, kernels, cells.dot, cells.small_draws)
         for kernel, cell in zip(kernels, cells.MESH, strict=True):
             kernel.run(cell)
-        compare_draws("one draw of a million triangles", 1.1, kernels, cells.million_triangles)
+        compare_draws("one draw of a million triangles", 1.1, kernels, cells.placed, cells.million_triangles)
 
 
 def launch(name: str, *code: str) -> float:
@@ -98,6 +106,15 @@ def rust() -> None:
     with Kernel() as ours, Kernel("stock") as theirs:
         theirs.run(cells.PEER_CRATE)
         report("edit a Rust cell that draws", "stock evcxr", 0.45, in_turn((ours, theirs), 20, edit))
+
+        def after_another() -> tuple[str, str]:
+            for kernel in (ours, theirs):
+                kernel.run("let between = 1;")
+            return edit()
+
+        report(
+            "the same, with another cell run between", "stock evcxr", 0.45, in_turn((ours, theirs), 20, after_another)
+        )
     times = [(launch("shaderbook", edit()[0]), launch("stock", cells.PEER_CRATE, edit()[1])) for _ in range(2)]
     report("launch to the first Rust picture", "stock evcxr", 0.15, times)
 

@@ -52,6 +52,40 @@ def test_both_stages_can_change_one_after_the_other(kernel, scene):
     assert pixel(done.picture, 21, 21) == GREEN
 
 
+def test_an_edit_reaches_every_one_of_ten_thousand_draws(kernel, scene):
+    draws = "gl.clear(COLOR); for n in 0..10_000 { gl.viewport(n / 250, 0, 8, 8); gl.draw_arrays(TRIANGLES, 0, 3); } gl"
+    before = kernel.run(draws).picture
+    after = kernel.run(FRAGMENT.replace("1, 0, 0", "0, 0, 1")).picture
+    assert [[pixel(picture, x, 4) for x in range(4, 40)] for picture in (before, after)] == [[RED] * 36, [BLUE] * 36]
+
+
+def test_an_edit_that_a_snapshot_hides_shows_no_half_old_picture(kernel, scene):
+    kernel.run("for _ in 0..70_000 { gl.draw_arrays(POINTS, 0, 1); } gl")
+    result = kernel.run(FRAGMENT.replace("1, 0, 0", "0, 0, 1"))
+    assert set(result.data[-1]) == {"text/plain"}
+    assert all(words in result.text for words in ("PAINT", "snapshot", "Run the Rust cell again"))
+    assert pixel(kernel.run(SCENE).picture, 21, 21) == BLUE
+
+
+def test_a_shader_that_only_drew_after_a_snapshot_can_be_edited(kernel, scene):
+    kernel.run(FRAGMENT.replace("PAINT", "LAST"))
+    kernel.run(VERTEX.replace("CORNERS", "TIP"))
+    kernel.run("for _ in 0..70_000 { gl.draw_arrays(POINTS, 0, 1); }")
+    kernel.run("gl.use_program(&gl.program(TIP, LAST)); gl.draw_arrays(TRIANGLES, 0, 3); gl")
+    assert pixel(kernel.run(FRAGMENT.replace("PAINT", "LAST").replace("1, 0, 0", "0, 1, 0")).picture, 21, 21) == GREEN
+
+
+def test_the_last_of_many_heavy_scenes_is_the_one_redrawn(kernel, scene):
+    kernel.run("""for n in 1..=20 {
+        let gl = canvas(40, n);
+        gl.attribute("unused", 1, vec![n; 300_000]);
+        gl.use_program(&program);
+        gl.draw_arrays(TRIANGLES, 0, 3);
+        gl.show();
+    }""")
+    assert kernel.run(FRAGMENT).picture.size == (40, 20)
+
+
 def test_a_comment_in_a_named_shader_gives_the_scene_a_slider(kernel, scene):
     result = kernel.run(
         VERTEX.replace("void main() {\n    float w = 1.0;", "uniform float w; // slider 0.1..2 = 0.5\nvoid main() {")

@@ -105,10 +105,47 @@ def test_a_newcomers_slips_come_with_their_mends(kernel, code, mend):
     kernel.fail(code, mend)
 
 
-def test_a_variable_whose_struct_has_grown_is_dropped_and_not_misread(kernel):
-    kernel.run("struct Pair(u8); let pair = Pair(1);")
-    assert "`pair` was lost" in kernel.run("struct Pair(u8, String); 1").stream("stderr")
-    kernel.fail("pair.1", "cannot find value")
+@pytest.mark.parametrize(
+    ("old", "value", "new"),
+    [
+        ("struct Pair(u8);", "Pair(1)", "struct Pair(u8, String);"),
+        ("struct Pair(i32);", "Pair(1)", "struct Pair(f32);"),
+        ("struct Pair(u8);", "vec![Pair(1)]", "struct Pair(u64);"),
+        ("struct Pair(Box<Side>); enum Side { L, R }", "Pair(Box::new(Side::L))", "enum Side { R, L }"),
+        ("const N: usize = 1; struct Pair(Vec<[u8; N]>);", "Pair(vec![[1]])", "const N: usize = 9;"),
+    ],
+)
+def test_a_variable_whose_type_has_changed_is_dropped_and_not_misread(kernel, old, value, new):
+    kernel.run(f"{old} let pair = {value}; let other = 7;")
+    result = kernel.run(f"{new} other")
+    assert result.text == "7" and "`pair` was lost" in result.stream("stderr")
+    kernel.fail("&pair", "cannot find value")
+
+
+def test_a_variable_outlasts_changes_that_leave_its_type_alone(kernel):
+    kernel.run("struct Point { x: i32 }\nstruct Apart(u8);\nlet point = Point { x: 3 };")
+    result = kernel.run(
+        "#[derive(Debug)]\nstruct Point {\n    /// Across.\n    x: i32,\n}\nimpl Point { fn zero() {} }\nstruct Apart(i8);\n&point"
+    )
+    assert (result.text, result.stream("stderr")) == ("Point { x: 3 }", "")
+
+
+def test_each_edit_of_a_cell_is_what_runs(kernel):
+    cell = "let tweak = {}; // change me\nlet twice = [tweak; 2];\nassert!(twice[0] as f64 != 13.0);\ntwice"
+    for value in ("1", "2", "3", "3", "4.5", "5.5", "6_u8", "7_u8"):
+        shown = value.removesuffix("_u8")
+        assert kernel.run(cell.format(value)).text == f"[{shown}, {shown}]"
+    kernel.fail(cell.format("13_u8"), "at line 3: assert!")
+    kernel.fail(cell.format("8_u8 + nothing"), "this cell, line 1", "`nothing`")
+    kernel.fail(cell.format("256_u8 / 0"), "this cell, line 1")
+    assert kernel.run("tweak").text == "7"
+    assert [kernel.run(cell.format(value)).text for value in ("8_u8", "9_u8")] == ["[8, 8]", "[9, 9]"]
+
+
+def test_a_cell_that_is_run_again_includes_a_files_new_text(kernel, folder):
+    for text in "abcd":
+        (folder / "word.txt").write_text(text)
+        assert kernel.run(f'let word = include_str!("{folder}/word.txt");\nword').text == f'"{text}"'
 
 
 def test_a_long_animation_reports_its_progress(kernel):

@@ -79,16 +79,3 @@ fn drawing_into_the_sampled_texture_is_refused() {
     gl.uniform("last", target.texture());
     assert_refuses(|| cover(&gl).width(), &["`last`", "same texture"]);
 }
-
-#[test]
-fn a_snapshot_keeps_colour_depth_and_stencil() {
-    for gl in [canvas(2, 2), antialiased_canvas(2, 2)] {
-        [DEPTH_TEST, STENCIL_TEST].into_iter().for_each(|test| gl.enable(test));
-        gl.stencil_op(KEEP, INCR_WRAP, KEEP);
-        paint(&gl, GREEN, -0.5);
-        gl.uniform("paint", unit(RED));
-        (0..5000).for_each(|_| gl.draw_arrays(TRIANGLES, 0, 3));
-        assert_eq!((gl.pixel(1, 1), gl.depth(1, 1), gl.stencil(1, 1)), (GREEN, 0.25, (5000 % 256) as u8));
-        assert_says(gl.explain(1, 1), &["snapshot"]);
-    }
-}

@@ -15,6 +15,8 @@ mod notes;
 mod pipeline;
 mod probe;
 mod random_calls;
+mod reads;
+mod recordings;
 mod shader_errors;
 mod support;
 mod textures;
