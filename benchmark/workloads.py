@@ -4,6 +4,7 @@ from benchmark.cells import COVER, HEAD, quoted
 
 FRAGMENT = HEAD + "uniform float t; out vec4 c; void main() { vec2 p = gl_FragCoord.xy / 400.0; c = vec4(p, t, 1); }"
 SAMPLER = HEAD + "uniform sampler2D s; uniform float t; out vec4 c; void main() { c = texture(s, vec2(t)) + 0.5; }"
+MIXER = SAMPLER.replace("sampler2D s;", "sampler2D s, own;").replace("0.5", "texture(own, vec2(t)) + t")
 MOVED = HEAD + "in vec3 p; uniform mat4 m; out vec3 q; void main() { q = p; gl_Position = m * vec4(p, 1); }"
 TINTED = HEAD + "in vec3 q; uniform vec3 tints[1000]; out vec4 c; void main() { c = vec4(q + tints[999], 1); }"
 PLAIN = HEAD + "in vec3 q; out vec4 c; void main() { c = vec4(q + 0.5, 1); }"
@@ -49,6 +50,21 @@ fn passes(count: usize, t: f64) -> Canvas {{
     }}
     gl
 }}
+/// Four pairs of float buffers, each of which samples the one before and its own last frame.
+fn web(pixels: usize, t: f64) -> Canvas {{
+    let side = pixels.isqrt();
+    let gl = using(side, {quoted(COVER)}, {quoted(MIXER)});
+    let targets = [(); 8].map(|()| gl.framebuffer_with(side, side, &[RGBA32F]));
+    gl.uniform("t", t);
+    for pass in 0..24 {{
+        gl.bind_framebuffer(&targets[pass % 8]);
+        gl.clear(COLOR);
+        gl.uniform("s", targets[(pass + 7) % 8].texture());
+        gl.uniform("own", targets[(pass + 4) % 8].texture());
+        gl.draw_arrays(TRIANGLES, 0, 3);
+    }}
+    gl
+}}
 /// Small copies of a mesh, each with a draw of its own.
 fn copies(mesh: Mesh, count: usize, size: f64) -> Canvas {{
     let gl = using(400, {quoted(MOVED)}, {quoted(PLAIN)});
@@ -89,6 +105,7 @@ FEATURES = {
     "new vertices for each draw": (1000, "slivers(n, t).show();"),
     "elements of a uniform array": (1000, "tinted(n, t);"),
     "passes of feedback": (100, "passes(n, t).pixel(0, 0);"),
+    "6 frames of 4 buffers, by pixels": (PIXELS, "web(n, t).pixel(0, 0);"),
     "`pixel` calls": (10_000, "let gl = scene(160_000, 1, t); for i in 0..n { gl.pixel(i % 400, i / 400); }"),
     "the same, of a `Picture`": (
         10_000,

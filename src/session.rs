@@ -12,6 +12,13 @@ use crate::values::shared::to_bytes;
 pub const SESSION_VARIABLE: &str = "SHADERBOOK_SESSION";
 /// Names the `shaderbook` program.
 pub const BINARY_VARIABLE: &str = "SHADERBOOK_BIN";
+/// For the processes that handle pictures. glibc would hand each frame's buffers back to the system,
+/// and mapping them again costs more than the drawing.
+pub const KEEP_FREED_MEMORY: [(&str, &str); 3] = [
+    ("MALLOC_MMAP_THRESHOLD_", "33554432"),
+    ("MALLOC_TRIM_THRESHOLD_", "67108864"),
+    ("MALLOC_TOP_PAD_", "1048576"),
+];
 
 /// Which of a session's renderers: the one that optimises shaders, or the one that compiles them quickly.
 #[derive(Clone, Copy, PartialEq)]

@@ -31,6 +31,9 @@ pub trait Value {
     }
 }
 
+/// Converting so many values and then copying them is quicker than appending each.
+const BATCH: usize = 4096;
+
 macro_rules! values {
     ($($ty:ty: $scalar:ident, $shape:expr, |$value:ident| $stored:expr;)*) => {$(
         impl Value for $ty {
@@ -45,31 +48,30 @@ macro_rules! values {
 
             #[inline(never)]
             fn write_all(values: &[Self], bytes: &mut Vec<u8>) {
-                let stored = |&$value: &Self| $stored;
-                let Some(size) = values.first().map(|first| size_of_val(&stored(first))) else { return };
-                let start = bytes.len();
-                bytes.resize(start + size * values.len(), 0);
-                for (slot, value) in bytes[start..].chunks_exact_mut(size).zip(values) {
-                    slot.copy_from_slice(bytemuck::bytes_of(&stored(value)));
+                for batch in values.chunks(BATCH) {
+                    let stored: Vec<_> = batch.iter().map(|&$value| $stored).collect();
+                    bytes.extend_from_slice(bytemuck::cast_slice(&stored));
                 }
             }
         }
     )*};
 }
 
-macro_rules! numbers {
-    ($($ty:ty: $scalar:ident as $stored:ty),*) => {$(
-        // By way of f64, so that a value out of range saturates and does not wrap.
-        values! { $ty: $scalar, None, |value| value.get() as $stored; }
-    )*};
+values! {
+    f32: FLOAT, None, |value| value;
+    i8: BYTE, None, |value| value;
+    i16: SHORT, None, |value| value;
+    i32: INT, None, |value| value;
+    u8: UNSIGNED_BYTE, None, |value| value;
+    u16: UNSIGNED_SHORT, None, |value| value;
+    u32: UNSIGNED_INT, None, |value| value;
+    f64: FLOAT, None, |value| value as f32;
+    // By way of f64, so that a value out of range saturates and does not wrap.
+    i64: INT, None, |value| value.get() as i32;
+    isize: INT, None, |value| value.get() as i32;
+    u64: UNSIGNED_INT, None, |value| value.get() as u32;
+    usize: UNSIGNED_INT, None, |value| value.get() as u32;
 }
-
-numbers!(
-    f32: FLOAT as f32, f64: FLOAT as f32,
-    i8: BYTE as i8, i16: SHORT as i16, i32: INT as i32, i64: INT as i32, isize: INT as i32,
-    u8: UNSIGNED_BYTE as u8, u16: UNSIGNED_SHORT as u16, u32: UNSIGNED_INT as u32,
-    u64: UNSIGNED_INT as u32, usize: UNSIGNED_INT as u32
-);
 
 const fn shape(base: Base, columns: u8, rows: u8) -> Option<GlslType> {
     Some(GlslType::numeric(base, columns, rows))

@@ -11,7 +11,7 @@ use std::{env, thread};
 
 use super::lane::lane_for;
 use crate::lock::lock;
-use crate::session::{BINARY_VARIABLE, Lane, Session};
+use crate::session::{BINARY_VARIABLE, KEEP_FREED_MEMORY, Lane, Session};
 use crate::values::error::{Error, Result, bail};
 use crate::values::protocol::Request;
 use crate::values::shared::{IdSet, encode};
@@ -20,12 +20,6 @@ use crate::values::wire::{Reply, round_trip};
 /// The renderer is only a cache, so a request that it died on is simply made again.
 const ATTEMPTS: usize = 4;
 const START_LIMIT: Duration = Duration::from_secs(20);
-/// glibc would hand each frame's buffers back to the system, and mapping them again costs more than the drawing.
-const KEEP_FREED_MEMORY: [(&str, &str); 3] = [
-    ("MALLOC_MMAP_THRESHOLD_", "33554432"),
-    ("MALLOC_TRIM_THRESHOLD_", "67108864"),
-    ("MALLOC_TOP_PAD_", "1048576"),
-];
 
 /// For each lane.
 static SENT: [Mutex<Option<IdSet>>; 2] = [const { Mutex::new(None) }; 2];

@@ -1,13 +1,14 @@
 //! Keeps what was used most recently, up to a budget.
 
 use std::hash::Hash;
+use std::iter;
 
 use hashlink::LruCache;
 
 pub struct Cache<K, V> {
     /// Each value with its cost, the least recently used first.
     entries: LruCache<K, (V, usize)>,
-    budget: usize,
+    pub budget: usize,
     cost: usize,
 }
 
@@ -17,6 +18,10 @@ const ALWAYS_KEPT: usize = 3;
 impl<K: Hash + Eq + Copy, V> Cache<K, V> {
     pub fn new(budget: usize) -> Self {
         Cache { entries: LruCache::new_unbounded(), budget, cost: 0 }
+    }
+
+    pub fn contains(&self, key: &K) -> bool {
+        self.entries.contains_key(key)
     }
 
     pub fn get(&mut self, key: &K) -> Option<&V> {
@@ -39,7 +44,14 @@ impl<K: Hash + Eq + Copy, V> Cache<K, V> {
 
     pub fn insert(&mut self, key: K, value: V, cost: usize) {
         self.insert_over_budget(key, value, cost);
-        while self.cost > self.budget && self.take_oldest(ALWAYS_KEPT, |_| true).is_some() {}
+        self.make_room(0).for_each(drop);
+    }
+
+    /// Takes the least recently used values, until so much more would fit.
+    pub fn make_room(&mut self, cost: usize) -> impl Iterator<Item = V> {
+        iter::from_fn(move || {
+            (self.cost + cost > self.budget).then(|| self.take_oldest(ALWAYS_KEPT, |_| true))?
+        })
     }
 
     pub fn insert_over_budget(&mut self, key: K, value: V, cost: usize) {

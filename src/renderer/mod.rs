@@ -11,6 +11,7 @@ pub mod diagnostic;
 mod gpu;
 mod layout;
 mod page;
+mod plan;
 #[cfg(unix)]
 pub mod server;
 mod shader;

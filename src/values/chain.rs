@@ -45,9 +45,9 @@ impl Chain {
         steps
     }
 
-    /// The id of each prefix that is not empty, the longest first.
-    pub fn prefix_ids(&self) -> impl Iterator<Item = Id> {
-        self.links().map(Shared::id)
+    /// The length and the id of each prefix that is not empty, the longest first.
+    pub fn prefixes(&self) -> impl Iterator<Item = (usize, Id)> {
+        self.links().map(|link| (link.len, link.id()))
     }
 }
 

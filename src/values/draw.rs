@@ -167,6 +167,14 @@ impl Draw {
         })
     }
 
+    /// The recordings that it samples as textures.
+    pub fn sources(&self) -> impl Iterator<Item = &Recording> {
+        self.textures().filter_map(|(_, sampled)| match &*sampled.image {
+            Image::Rendered(recording, _) => Some(recording),
+            Image::Pixels(_) => None,
+        })
+    }
+
     pub fn with_state(&self, state: State) -> Draw {
         Draw { state: Shared::new(state), ..self.clone() }
     }
@@ -220,11 +228,7 @@ impl Step {
         }
     }
 
-    /// The recordings that it samples as textures.
     pub fn sources(&self) -> impl Iterator<Item = &Recording> {
-        self.as_draw().into_iter().flat_map(Draw::textures).filter_map(|(_, sampled)| match &*sampled.image {
-            Image::Rendered(recording, _) => Some(recording),
-            Image::Pixels(_) => None,
-        })
+        self.as_draw().into_iter().flat_map(Draw::sources)
     }
 }

@@ -115,12 +115,12 @@ impl Recording {
     }
 
     pub fn id(&self) -> Id {
-        self.prefix_ids().next().unwrap_or(self.start)
+        self.prefixes().next().map_or(self.start, |(_, id)| id)
     }
 
-    /// The id of each prefix, from the whole down to the empty one.
-    pub fn prefix_ids(&self) -> impl Iterator<Item = Id> {
-        self.steps.prefix_ids().map(|steps| self.start.then(steps)).chain([self.start])
+    /// The length and the id of each prefix, from the whole down to the empty one.
+    pub fn prefixes(&self) -> impl Iterator<Item = (usize, Id)> {
+        self.steps.prefixes().map(|(len, steps)| (len, self.start.then(steps))).chain([(0, self.start)])
     }
 
     pub fn step_count(&self) -> usize {

@@ -12,6 +12,7 @@ mod link_rules;
 mod live;
 mod loops;
 mod notes;
+mod passes;
 mod pipeline;
 mod probe;
 mod random_calls;

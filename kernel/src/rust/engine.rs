@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use evcxr::{CommandContext, Error, EvalCallbacks, EvalContext, EvalOutputs};
-use shaderbook::host::{Bundle, Session};
+use shaderbook::host::{Bundle, KEEP_FREED_MEMORY, Session};
 
 use super::builder::Settings;
 use super::compiler::Compiler;
@@ -43,6 +43,7 @@ fn runner(session: &Session, libraries: [&Path; 2]) -> Result<Command> {
     )?;
     let mut runner = Command::new(env::current_exe()?);
     with_user_environment(&mut runner).arg("runner").arg(session.folder()).env(LIBRARY_PATH, path);
+    runner.envs(KEEP_FREED_MEMORY);
     Ok(runner)
 }
 

@@ -28,6 +28,10 @@ fn first_vertices(range: &Range, most: usize) -> Range {
 
 impl Gpu {
     pub fn capture(&mut self, draw: &Draw, most: usize, varyings: bool) -> Result<Numbers> {
+        self.with_results(&draw.sources().collect::<Vec<_>>(), |gpu| gpu.capture_all(draw, most, varyings))
+    }
+
+    fn capture_all(&mut self, draw: &Draw, most: usize, varyings: bool) -> Result<Numbers> {
         let varyings = if varyings { &draw.program.interface.varyings[..] } else { &[] };
         let range = first_vertices(&draw.range, most);
         let instances = (draw.instances as usize).min(most / range.count().max(1));

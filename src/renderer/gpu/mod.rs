@@ -7,9 +7,13 @@
 mod capture;
 mod context;
 mod execute;
+mod measure;
 mod objects;
+mod passes;
 mod program;
 mod replay;
+mod results;
+mod sampling;
 mod scissor_guard;
 mod surface;
 mod texture;
@@ -21,6 +25,7 @@ use glow::HasContext;
 
 use self::objects::Buffer;
 use self::program::{Program, Shader};
+use self::results::Results;
 use self::surface::Surface;
 use self::texture::Texture;
 use super::cache::Cache;
@@ -50,6 +55,7 @@ pub struct Gpu {
     textures: Cache<(Id, bool), Rc<Texture>>,
     /// By the recording whose result they hold.
     surfaces: Cache<Id, Surface>,
+    results: Results,
     samplers: HashMap<Sampling, glow::Sampler>,
     /// What is bound, kept alive whatever the caches drop.
     program: Option<Rc<Program>>,
@@ -99,6 +105,7 @@ impl Gpu {
                 buffers: Cache::new(KEPT_BYTES),
                 textures: Cache::new(KEPT_BYTES),
                 surfaces: Cache::new(KEPT_BYTES),
+                results: Results::default(),
                 samplers: HashMap::new(),
                 program: None,
                 alpha_decides_coverage: false,

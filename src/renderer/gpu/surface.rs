@@ -1,10 +1,12 @@
 //! A framebuffer that holds the result of a recording.
 
+use std::rc::Rc;
+
 use glow::{HasContext, PixelPackData};
 
-use super::Gl;
 use super::objects::{Framebuffer, Renderbuffer};
 use super::texture::Texture;
+use super::{Gl, OVERHEAD_BYTES};
 use crate::renderer::layout::{Layout, attachment_point};
 use crate::values::constants::{FLOAT, TextureKind::TEXTURE_2D, UNSIGNED_BYTE, UNSIGNED_INT};
 use crate::values::error::{Result, bail};
@@ -21,59 +23,93 @@ pub struct Surface {
     pub format: TargetFormat,
     /// Of the first steps that made its contents.
     pub outcomes: Vec<Outcome>,
+    /// Whether a pass has read its contents.
+    pub was_sampled: bool,
     plain: Framebuffer,
-    multisampled: Option<Framebuffer>,
-    _storage: Vec<Renderbuffer>,
+    /// The plain framebuffer's attachments.
+    textures: Vec<(Attachment, Rc<Texture>)>,
+    multisampled: Option<(Framebuffer, Vec<Renderbuffer>)>,
+}
+
+/// A new framebuffer, left bound.
+fn bound_framebuffer(gl: Gl) -> Result<Framebuffer> {
+    let framebuffer = Framebuffer::new(gl)?;
+    unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer.name)) };
+    Ok(framebuffer)
+}
+
+/// A new texture, attached to the bound framebuffer.
+fn attach_texture(
+    gl: Gl,
+    format: &TargetFormat,
+    attachment: Attachment,
+    data: Option<&[u8]>,
+) -> Result<Texture> {
+    let layout = Layout::of_attachment(format, attachment);
+    let (texture, point) = (
+        Texture::new(gl, TEXTURE_2D, [format.width, format.height, 1], layout, data)?,
+        attachment_point(attachment),
+    );
+    unsafe {
+        gl.framebuffer_texture_2d(glow::FRAMEBUFFER, point, glow::TEXTURE_2D, Some(texture.object.name), 0)
+    };
+    Ok(texture)
+}
+
+/// A new multisampled buffer, attached to the bound framebuffer.
+fn attach_samples(gl: Gl, format: &TargetFormat, attachment: Attachment) -> Result<Renderbuffer> {
+    let (buffer, [_, _, width, height]) = (Renderbuffer::new(gl)?, format.rect());
+    let (internal, point) =
+        (Layout::of_attachment(format, attachment).internal, attachment_point(attachment));
+    unsafe {
+        gl.bind_renderbuffer(glow::RENDERBUFFER, Some(buffer.name));
+        gl.renderbuffer_storage_multisample(glow::RENDERBUFFER, SAMPLES, internal, width, height);
+        gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, point, glow::RENDERBUFFER, Some(buffer.name));
+    }
+    Ok(buffer)
+}
+
+/// A new framebuffer, with what `attach` makes for each attachment.
+fn complete_framebuffer<T>(
+    gl: Gl,
+    format: &TargetFormat,
+    attach: impl Fn(Attachment) -> Result<T>,
+) -> Result<(Framebuffer, Vec<T>)> {
+    let (framebuffer, storage) =
+        (bound_framebuffer(gl)?, format.attachments().map(attach).collect::<Result<_>>()?);
+    if unsafe { gl.check_framebuffer_status(glow::FRAMEBUFFER) } != glow::FRAMEBUFFER_COMPLETE {
+        bail!("the renderer has no room for a {}×{} target: make it smaller", format.width, format.height);
+    }
+    Ok((framebuffer, storage))
 }
 
 impl Surface {
     pub fn new(gl: Gl, format: &TargetFormat) -> Result<Surface> {
-        let mut storage = Vec::new();
-        let mut framebuffer = |samples| unsafe {
-            let framebuffer = Framebuffer::new(gl)?;
-            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer.name));
-            for attachment in format.attachments() {
-                let buffer = Renderbuffer::new(gl)?;
-                let internal = Layout::of_attachment(format, attachment).internal;
-                gl.bind_renderbuffer(glow::RENDERBUFFER, Some(buffer.name));
-                gl.renderbuffer_storage_multisample(
-                    glow::RENDERBUFFER,
-                    samples,
-                    internal,
-                    format.width as i32,
-                    format.height as i32,
-                );
-                gl.framebuffer_renderbuffer(
-                    glow::FRAMEBUFFER,
-                    attachment_point(attachment),
-                    glow::RENDERBUFFER,
-                    Some(buffer.name),
-                );
-                storage.push(buffer);
-            }
-            if gl.check_framebuffer_status(glow::FRAMEBUFFER) != glow::FRAMEBUFFER_COMPLETE {
-                bail!(
-                    "the renderer has no room for a {}×{} target: make it smaller",
-                    format.width,
-                    format.height
-                );
-            }
-            Ok(framebuffer)
-        };
-        let (plain, multisampled) =
-            (framebuffer(0)?, format.antialias.then(|| framebuffer(SAMPLES)).transpose()?);
+        let texture = |attachment| Ok((attachment, Rc::new(attach_texture(gl, format, attachment, None)?)));
+        let (plain, textures) = complete_framebuffer(gl, format, texture)?;
+        let samples = |attachment| attach_samples(gl, format, attachment);
+        let multisampled = format.antialias.then(|| complete_framebuffer(gl, format, samples)).transpose()?;
         Ok(Surface {
             gl,
             format: format.clone(),
             outcomes: Vec::new(),
+            was_sampled: false,
             plain,
+            textures,
             multisampled,
-            _storage: storage,
         })
     }
 
+    pub fn cost_of(format: &TargetFormat) -> usize {
+        format.bytes() + OVERHEAD_BYTES
+    }
+
+    pub fn cost(&self) -> usize {
+        Surface::cost_of(&self.format)
+    }
+
     fn drawn(&self) -> &Framebuffer {
-        self.multisampled.as_ref().unwrap_or(&self.plain)
+        self.multisampled.as_ref().map_or(&self.plain, |(framebuffer, _)| framebuffer)
     }
 
     pub fn bind(&self) {
@@ -112,29 +148,18 @@ impl Surface {
 
     /// A new texture shaped like an attachment, and a framebuffer to copy through.
     fn twin(&self, attachment: Attachment, data: Option<&[u8]>) -> Result<(Texture, Framebuffer)> {
-        let (gl, format) = (self.gl, &self.format);
-        let texture = Texture::new(
-            gl,
-            TEXTURE_2D,
-            [format.width, format.height, 1],
-            Layout::of_attachment(format, attachment),
-            data,
-        )?;
-        let holder = Framebuffer::new(gl)?;
-        unsafe {
-            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(holder.name));
-            gl.framebuffer_texture_2d(
-                glow::FRAMEBUFFER,
-                attachment_point(attachment),
-                glow::TEXTURE_2D,
-                Some(texture.object.name),
-                0,
-            );
-        }
-        Ok((texture, holder))
+        let holder = bound_framebuffer(self.gl)?;
+        Ok((attach_texture(self.gl, &self.format, attachment, data)?, holder))
     }
 
-    /// A copy, so that the surface is free to go on with its recording.
+    /// The attachment itself, which changes with the surface. `None` if it is multisampled.
+    pub fn texture(&self, attachment: Attachment) -> Option<Rc<Texture>> {
+        let (_, texture) =
+            self.textures.iter().find(|(own, _)| *own == attachment && !self.format.antialias)?;
+        Some(texture.clone())
+    }
+
+    /// A copy of an attachment.
     pub fn to_texture(&self, attachment: Attachment) -> Result<Texture> {
         let (texture, holder) = self.twin(attachment, None)?;
         self.blit(self.drawn(), &holder, attachment, self.format.rect());
@@ -155,7 +180,7 @@ impl Surface {
     }
 
     pub fn read(&self, attachment: Attachment, rect @ [x, y, width, height]: Rect) -> Pixels {
-        if let Some(multisampled) = &self.multisampled {
+        if let Some((multisampled, _)) = &self.multisampled {
             self.blit(multisampled, &self.plain, attachment, rect);
         }
         let layout = Layout::of_attachment(&self.format, attachment);

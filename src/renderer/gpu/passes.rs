@@ -1,0 +1,104 @@
+//! Carries out a plan: finds a surface for each pass, and holds its result until the last pass that needs it.
+
+use std::mem;
+
+use super::replay::WATCHED_STEPS;
+use super::results::Results;
+use super::surface::Surface;
+use super::{Gpu, KEPT_BYTES};
+use crate::renderer::calls::Lowering;
+use crate::renderer::plan::{Pass, Plan};
+use crate::values::draw::{Clear, Step};
+use crate::values::error::Result;
+use crate::values::image::TargetFormat;
+use crate::values::recording::Recording;
+use crate::values::shared::Id;
+use crate::values::state::State;
+
+/// Past this many surfaces of one format that no pass has sampled, the oldest is reused.
+const SURFACES_OF_A_FORMAT: usize = 4;
+/// What the cache has grown by for a heavy scene shrinks by one part in so many with each later picture.
+const FORGETTING: usize = 32;
+
+impl Gpu {
+    /// Does `work` with the results of these recordings in `self.results`.
+    pub(super) fn with_results<T>(
+        &mut self,
+        wanted: &[&Recording],
+        work: impl FnOnce(&mut Gpu) -> Result<T>,
+    ) -> Result<T> {
+        let Plan { passes, uses } = Plan::new(wanted, &|id| self.surfaces.contains(&id));
+        let cached: Vec<_> = uses.keys().filter_map(|id| Some((*id, self.surfaces.take(id)?))).collect();
+        self.results = Results::new(uses);
+        cached.into_iter().for_each(|(id, surface)| self.results.insert(id, surface));
+        if !passes.is_empty() {
+            self.surfaces.budget -= (self.surfaces.budget - KEPT_BYTES) / FORGETTING;
+        }
+        let outcome = passes.iter().try_for_each(|pass| self.render(pass)).and_then(|()| work(self));
+        mem::take(&mut self.results).into_rest().for_each(|(id, surface)| self.keep(id, surface));
+        outcome
+    }
+
+    fn render(&mut self, pass: &Pass) -> Result<()> {
+        let surface = self.surface_for(pass)?;
+        let surface = self.run(pass.recording, surface, pass.done(), WATCHED_STEPS)?;
+        self.results.insert(pass.recording.id(), surface);
+        if !pass.sources.is_empty() {
+            // The next frame will need as much again.
+            self.surfaces.budget = self.surfaces.budget.max(KEPT_BYTES + self.results.cost);
+        }
+        for id in pass.sources.iter().copied() {
+            self.results.mark_sampled(id);
+            if let Some(source) = self.results.use_up(id) {
+                self.keep(id, source);
+            }
+        }
+        Ok(())
+    }
+
+    /// A surface that holds the result of the pass's base.
+    fn surface_for(&mut self, pass: &Pass) -> Result<Surface> {
+        let Some((_, id)) = pass.base else { return self.starting_surface(pass.recording) };
+        if let Some(base) = self.results.use_up(id) {
+            return Ok(base);
+        }
+        let (mut copy, base) = (self.spare_surface(&pass.recording.format)?, &self.results[id]);
+        base.copy_to(&copy, base.format.rect());
+        copy.outcomes.clone_from(&base.outcomes);
+        Ok(copy)
+    }
+
+    pub(super) fn starting_surface(&mut self, recording: &Recording) -> Result<Surface> {
+        let (format, surface) = (&recording.format, self.spare_surface(&recording.format)?);
+        if let Some(snapshot) = &recording.snapshot {
+            format
+                .attachments()
+                .zip(&snapshot.attachments)
+                .try_for_each(|(attachment, pixels)| surface.restore(attachment, pixels))?;
+        } else {
+            let mut calls = Vec::new();
+            Lowering::default()
+                .lower(&Step::Clear(Clear::fresh(State::new(format.width, format.height))), &mut calls);
+            surface.bind();
+            calls.iter().try_for_each(|call| self.execute(call))?;
+        }
+        Ok(surface)
+    }
+
+    /// With any contents. One that has been sampled is likely to be again, so it goes only to make room.
+    fn spare_surface(&mut self, format: &TargetFormat) -> Result<Surface> {
+        let suits = |surface: &Surface| surface.format == *format;
+        let reused = self
+            .surfaces
+            .take_oldest(SURFACES_OF_A_FORMAT - 1, |surface| suits(surface) && !surface.was_sampled)
+            .or_else(|| self.surfaces.make_room(Surface::cost_of(format)).find(suits));
+        let Some(mut surface) = reused else { return Surface::new(self.gl, format) };
+        (surface.outcomes, surface.was_sampled) = (Vec::new(), false);
+        Ok(surface)
+    }
+
+    pub(super) fn keep(&mut self, id: Id, surface: Surface) {
+        let cost = surface.cost();
+        self.surfaces.insert(id, surface, cost);
+    }
+}

@@ -1,0 +1,73 @@
+//! Finds or makes the texture for each image that a draw samples.
+
+use std::rc::Rc;
+
+use glow::HasContext;
+
+use super::texture::Texture;
+use super::{Gpu, OVERHEAD_BYTES};
+use crate::renderer::layout::Layout;
+use crate::values::draw::{Draw, Image, Sampled};
+use crate::values::error::Result;
+use crate::values::shared::Shared;
+
+impl Gpu {
+    /// A rendered image is sampled where it lies, unless it needs mipmaps.
+    fn texture_at_hand(&mut self, image: &Shared<Image>, mipmaps: bool) -> Option<Rc<Texture>> {
+        let in_place = match &**image {
+            Image::Rendered(recording, attachment) if !mipmaps => {
+                self.results[recording.id()].texture(*attachment)
+            }
+            _ => None,
+        };
+        in_place.or_else(|| self.textures.get(&(image.id(), mipmaps)).cloned())
+    }
+
+    pub(super) fn texture(&mut self, image: &Shared<Image>, mipmaps: bool) -> Result<Rc<Texture>> {
+        if let Some(texture) = self.texture_at_hand(image, mipmaps) {
+            return Ok(texture);
+        }
+        let texture = Rc::new(match &**image {
+            Image::Pixels(pixels) => Texture::new(
+                self.gl,
+                pixels.kind,
+                pixels.size,
+                Layout::of_pixels(pixels),
+                Some(&pixels.data.bytes),
+            )?,
+            Image::Rendered(recording, attachment) => self.results[recording.id()].to_texture(*attachment)?,
+        });
+        if mipmaps {
+            unsafe { self.gl.generate_mipmap(image.kind() as u32) };
+        }
+        self.textures.insert((image.id(), mipmaps), texture.clone(), texture.bytes + OVERHEAD_BYTES);
+        Ok(texture)
+    }
+
+    /// Makes a draw's textures. Returns whether GL's state was disturbed.
+    pub(super) fn prepare_textures(&mut self, draw: &Draw) -> Result<bool> {
+        let wanted = || {
+            draw.textures()
+                .filter(|(_, sampled)| sampled.incompleteness().is_none())
+                .map(|(_, sampled)| sampled)
+        };
+        if wanted().all(|sampled| self.texture_at_hand(&sampled.image, sampled.sampler.has_mipmaps).is_some())
+        {
+            return Ok(false);
+        }
+        let make = |Sampled { image, sampler }: &Sampled| self.texture(image, sampler.has_mipmaps);
+        // Making one may have pushed another out of the cache, and the draw needs them all.
+        for (Sampled { image, sampler }, texture) in
+            wanted().zip(wanted().map(make).collect::<Result<Vec<_>>>()?)
+        {
+            if self.texture_at_hand(image, sampler.has_mipmaps).is_none() {
+                self.textures.insert_over_budget(
+                    (image.id(), sampler.has_mipmaps),
+                    texture.clone(),
+                    texture.bytes,
+                );
+            }
+        }
+        Ok(true)
+    }
+}
