@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::{fmt, mem};
 
 use foldhash::fast::FixedState;
@@ -107,8 +107,36 @@ impl<T> Deref for Shared<T> {
 }
 
 pub type IdSet = HashSet<Id, FixedState>;
-/// The values that a reader has been sent.
-pub type Store = HashMap<Id, Arc<dyn Any + Send + Sync>, FixedState>;
+/// A writer forgets what it has sent past so many values, since the reader will have dropped most of them.
+const MOST_REMEMBERED: usize = 1 << 18;
+
+type AnyValue = dyn Any + Send + Sync;
+
+/// The values that a reader has been sent. It keeps those that were named lately, with all that they hold.
+#[derive(Default)]
+pub struct Store {
+    known: HashMap<Id, Weak<AnyValue>, FixedState>,
+    named: Vec<Arc<AnyValue>>,
+    named_before: Vec<Arc<AnyValue>>,
+}
+
+impl Store {
+    /// Drops what nothing has needed since this was last called.
+    pub fn age(&mut self) {
+        self.named_before = mem::take(&mut self.named);
+        self.known.retain(|_, value| value.strong_count() > 0);
+    }
+
+    fn take_in<T: Send + Sync + 'static>(&mut self, id: Id, content: Option<T>) -> Option<Arc<T>> {
+        let value = self.known.get(&id).and_then(Weak::upgrade).or_else(|| {
+            let value: Arc<AnyValue> = Arc::new(content?);
+            self.known.insert(id, Arc::downgrade(&value));
+            Some(value)
+        })?;
+        self.named.push(value.clone());
+        value.downcast().ok()
+    }
+}
 
 // serde passes no context, so `encode` and `decode` lend theirs through these.
 thread_local! {
@@ -123,6 +151,9 @@ pub fn to_bytes(value: &impl Serialize) -> Vec<u8> {
 
 /// Serialises with the content of each shared value that is not yet in `sent`, and adds it there.
 pub fn encode(value: &impl Serialize, sent: &mut IdSet) -> Vec<u8> {
+    if sent.len() > MOST_REMEMBERED {
+        sent.clear();
+    }
     SENT.set(Some(mem::take(sent)));
     let bytes = to_bytes(value);
     *sent = SENT.take().unwrap_or_default();
@@ -150,11 +181,7 @@ impl<T: Serialize> Serialize for Shared<T> {
 impl<'de, T: DeserializeOwned + Send + Sync + 'static> Deserialize<'de> for Shared<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (id, content) = <(Id, Option<T>)>::deserialize(deserializer)?;
-        let value = RECEIVED.with_borrow_mut(|store| match content {
-            Some(content) => Some(store.entry(id).or_insert_with(|| Arc::new(content)).clone()),
-            None => store.get(&id).cloned(),
-        });
-        let value = value.and_then(|value| value.downcast().ok());
+        let value = RECEIVED.with_borrow_mut(|store| store.take_in(id, content));
         Ok(Shared { id, value: value.ok_or_else(|| D::Error::custom("missing"))? })
     }
 }

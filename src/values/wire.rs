@@ -11,8 +11,8 @@ use super::shared::{Store, decode, to_bytes};
 
 /// Both ends must have been built from the same `values` folder.
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SHADERBOOK_PROTOCOL"));
-/// How much may pile up in an inbox beyond what the largest message needs.
-const SLACK_BYTES: usize = 4 << 20;
+/// An inbox ages its values whenever it has taken so much more than its largest message.
+const SLACK_BYTES: usize = 2 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
@@ -68,8 +68,9 @@ impl Inbox {
         let content = decode(&message, &mut self.store);
         drop(message);
         let sent = content.map_or(Reply::Missing, |content| answer(content, stream)).send(stream);
-        if self.received_bytes > 2 * self.largest_message + SLACK_BYTES {
-            *self = Inbox::default();
+        if self.received_bytes > self.largest_message + SLACK_BYTES {
+            self.store.age();
+            (self.received_bytes, self.largest_message) = (0, 0);
         }
         sent
     }
