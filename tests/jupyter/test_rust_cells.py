@@ -197,6 +197,16 @@ def test_a_dependency_leaves_canvases_whole(kernel, folder):
     kernel.fail(':dep nothing = { path = "mine/src" }', "Cargo.toml")
 
 
+def test_a_cell_can_await_and_keeps_earlier_variables(kernel):
+    kernel.run(":clear")
+    kernel.run("struct Count(i32); let count = Count(1);")
+    assert kernel.run("async fn two() -> i32 { 2 }\nlet sum = two().await + count.0;\nsum").text == "3"
+    kernel.fail("assert!(two().await == sum);", "at line 1")
+    assert kernel.run("(count.0, sum)").text == "(1, 3)"
+    kernel.run(":clear")
+    kernel.run(HELPERS)
+
+
 def test_cells_can_be_optimised_and_cleared(kernel):
     kernel.run('let gl = solid("1, 0, 0");')
     assert kernel.run(

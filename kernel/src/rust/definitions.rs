@@ -13,7 +13,7 @@ const OTHER_KINDS: [&str; 3] = ["fn", "impl", "static"];
 /// The words of each, by its name.
 pub struct Definitions(HashMap<String, Vec<String>>);
 
-/// Without comments and attributes, but for `repr`: adding a `derive` changes no value.
+/// Without comments and attributes, which change no value.
 fn words(code: impl IntoIterator<Item = TokenTree>) -> Vec<String> {
     let mut all: Vec<String> = Vec::new();
     for token in code {
@@ -22,7 +22,7 @@ fn words(code: impl IntoIterator<Item = TokenTree>) -> Vec<String> {
             continue;
         };
         let mut inside = words(group.stream());
-        if all.pop_if(|last| last == "#").is_none() || inside.first().is_some_and(|name| name == "repr") {
+        if all.pop_if(|last| last == "#").is_none() {
             inside.pop_if(|last| last == ",");
             all.extend(["(".into()].into_iter().chain(inside).chain([")".into()]));
         }
@@ -46,7 +46,9 @@ impl Definitions {
             let kind = item.iter().position(|token| is(token, &KINDS) || is(token, &OTHER_KINDS))?;
             let name =
                 item.get(kind + 1).filter(|name| is(&item[kind], &KINDS) && !is(name, &OTHER_KINDS))?;
-            Some((name.to_string(), words(item.iter().cloned())))
+            // Of what stands before the keyword, only a `repr` belongs to it.
+            let reprs = item[..kind].iter().filter(|token| token.to_string().starts_with("[repr"));
+            Some((name.to_string(), words(reprs.chain(&item[kind..]).cloned())))
         };
         Definitions(tokens.split_inclusive(ends_an_item).filter_map(named).collect())
     }
@@ -62,5 +64,29 @@ impl Definitions {
             }
         }
         (!found.is_empty()).then(|| fingerprint(&found))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Definitions;
+
+    fn stamp(items: &str) -> Option<String> {
+        Definitions::of(items).stamp("Vec<Pair>")
+    }
+
+    #[test]
+    fn a_stamp_ignores_all_that_surrounds_a_definition() {
+        let plain = stamp("struct Pair { a: u8 }");
+        assert!(plain.is_some());
+        for items in [
+            "#![allow(dead_code)] struct Pair { a: u8 }",
+            "use std::{fs, io}; fn f() {} #[derive(Debug)] pub struct Pair { /** First. */ a: u8, }",
+            "struct Pair { a: u8 } impl Pair { const N: u8 = 1; } static P: *const u8 = 0; const fn a() {}",
+        ] {
+            assert_eq!(stamp(items), plain, "{items}");
+        }
+        assert_ne!(stamp("#[repr(C)] struct Pair { a: u8 }"), plain);
+        assert_eq!(stamp("struct Other;"), None);
     }
 }
