@@ -1,6 +1,8 @@
 """Whether a long session slows down or grows."""
 
+import re
 import time
+from collections.abc import Callable
 from statistics import median
 
 import psutil
@@ -42,13 +44,19 @@ def memory() -> None:
         print(f"The stock kernel, likewise: {in_all(stock)} MB")
 
 
+def ageing(name: str, vary: Callable[[int, str], str]) -> None:
+    with Kernel() as kernel:
+        times = [kernel.run(vary(n, cells.rust_triangle(quoted(vertex()), quoted(RED)))).seconds for n in range(205)]
+    early, late = (median(times[at - 5 : at + 5]) * 1000 for at in (10, 200))
+    print(f"Around the 10th and the 200th cell, {name}: {early:.0f} and {late:.0f} ms, {late / early:.2f}×")
+
+
 def endurance() -> None:
     print()
+    ageing("one cell, edited", lambda _, cell: cell)
+    ageing("a new variable in each", lambda n, cell: re.sub(r"\bgl\b", f"gl{n}", cell))
+    ageing("a new function in each", lambda n, cell: f"fn draw{n}() -> Canvas {{ {cell} }}\nlet gl = draw{n}();\ngl")
     with Kernel() as kernel:
-        times = [kernel.run(cells.rust_triangle(quoted(vertex()), quoted(RED))).seconds for _ in range(205)]
-        early, late = (median(times[at - 5 : at + 5]) * 1000 for at in (10, 200))
-        print(f"Around the 10th cell: {early:.0f} ms. Around the 200th: {late:.0f} ms, {late / early:.2f}×")
-
         for cell in (f"%%vertex V\n{vertex()}", f"%%fragment F\n{RED}", cells.rust_triangle("V", "F")):
             kernel.run(cell)
         sizes = []

@@ -171,10 +171,11 @@ impl Uniforms {
         interface: &Interface,
         target: &Target,
     ) -> Result<ByName<Uniform>> {
-        let mut uniforms = ByName::default();
-        for (name, setting) in
-            self.0.get(&Arc::as_ptr(&program.0).addr()).into_iter().flat_map(|settings| &settings.values)
-        {
+        let Some(Settings { values, .. }) = self.0.get(&Arc::as_ptr(&program.0).addr()) else {
+            return Ok(ByName::default());
+        };
+        let mut uniforms = Vec::with_capacity(values.len());
+        for (name, setting) in values {
             let uniform = match setting {
                 Setting::Numbers(ty, values) => Uniform::Numbers(*ty, values.clone()),
                 Setting::Texture(texture) if !texture.belongs_to(target) => {
@@ -190,8 +191,8 @@ impl Uniforms {
                 }
                 Setting::Texture(_) => continue,
             };
-            uniforms.insert(name.clone(), uniform);
+            uniforms.push((name.clone(), uniform));
         }
-        Ok(uniforms)
+        Ok(ByName::from_iter(uniforms))
     }
 }

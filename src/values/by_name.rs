@@ -13,6 +13,15 @@ impl<T> Default for ByName<T> {
     }
 }
 
+/// The names must differ.
+impl<T> FromIterator<(Arc<str>, T)> for ByName<T> {
+    fn from_iter<I: IntoIterator<Item = (Arc<str>, T)>>(entries: I) -> Self {
+        let mut entries = Vec::from_iter(entries);
+        entries.sort_by(|(one, _), (other, _)| one.cmp(other));
+        ByName(entries)
+    }
+}
+
 impl<T> ByName<T> {
     fn position(&self, name: &str) -> Result<usize, usize> {
         self.0.binary_search_by(|(own, _)| (**own).cmp(name))

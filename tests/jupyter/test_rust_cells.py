@@ -130,6 +130,17 @@ def test_a_variable_outlasts_changes_that_leave_its_type_alone(kernel):
     assert (result.text, result.stream("stderr")) == ("Point { x: 3 }", "")
 
 
+def test_many_variables_outlast_the_cells_that_never_name_them(kernel):
+    kernel.run("struct Tag(i32); let tag = Tag(1); let mut brightness = vec![1]; let r#type = 2;")
+    kernel.run("".join(f'let word{n} = String::from("{n}");' for n in range(20)))
+    kernel.fail("let word3 = 0; brightness.push(2); assert!(false);", "assertion failed")
+    assert kernel.run('println!("{word7}"); drop(word8);').stream() == "7\n"
+    kernel.fail("brightnes.len()", "similar name exists: `brightness`")
+    kernel.fail("word8.len()", "pass `&word8`")
+    assert kernel.run("(&word3, &word19, &brightness, tag.0, r#type)").text == '("3", "19", [1, 2], 1, 2)'
+    assert "`tag` was lost" in kernel.run("struct Tag(f32); 1").stream("stderr")
+
+
 def test_each_edit_of_a_cell_is_what_runs(kernel):
     cell = "let tweak = {}; // change me\nlet twice = [tweak; 2];\nassert!(twice[0] as f64 != 13.0);\ntwice"
     for value in ("1", "2", "3", "3", "4.5", "5.5", "6_u8", "7_u8"):

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use shaderbook::host::Session;
 
 use super::job::Order;
-use super::{compiler, dependencies, generated};
+use super::{compiler, dependencies, generated, stored};
 use crate::install::library;
 use crate::process::toolchain::Toolchain;
 
@@ -99,8 +99,11 @@ fn compile(
     let mut order = Order { arguments, source: String::new(), output: cell.clone() };
     rustc.args([SOURCE, "-o"]).arg(&cell);
     let source = fs::read_to_string(SOURCE)?;
-    // The kernel's rustc lacks the variables that `:build_env` sets, and an order does not name a crate's sources.
-    let is_self_contained = own_crates.is_empty() && !source.contains("env!");
+    // The kernel's rustc lacks the variables that `:build_env` sets, and may start before another file is written.
+    let reaches_out = ["env!", "include!", "include_str!", "include_bytes!", "#[path"]
+        .iter()
+        .any(|word| source.contains(word));
+    let is_self_contained = own_crates.is_empty() && !reaches_out;
     let output = build(&source, &mut |source| {
         fs::write(SOURCE, &source)?;
         order.source = source;
@@ -120,14 +123,20 @@ fn complains_of(output: &Output, words: &str) -> bool {
 fn build(source: &str, rustc: &mut dyn FnMut(String) -> io::Result<Output>) -> io::Result<Output> {
     /// Exists if the last build found that the cell's value cannot show itself. Each build is a new process.
     const PLAIN_VALUE: &str = "plain-value";
-    let redeclared = generated::redeclared(source);
-    let mut attempt = |source: &str| {
-        let output = rustc(generated::amended(source, &redeclared))?;
-        // An old value that the cell has moved cannot be kept.
-        if !redeclared.is_empty() && (complains_of(&output, "E0382") || complains_of(&output, "E0505")) {
-            return rustc(generated::amended(source, &[]));
+    let (mut kept, mut unused) = (stored::redeclared(source), stored::unused(source));
+    let mut attempt = |source: &str| -> io::Result<Output> {
+        loop {
+            let output = rustc(generated::amended(source, &kept, &unused))?;
+            if !unused.is_empty() && complains_of(&output, "E042") {
+                // For a name that it cannot find, rustc suggests the nearest of all the variables.
+                unused.clear();
+            } else if !kept.is_empty() && (complains_of(&output, "E0382") || complains_of(&output, "E0505")) {
+                // An old value that the cell has moved cannot be kept.
+                kept.clear();
+            } else {
+                return Ok(output);
+            }
         }
-        Ok(output)
     };
     let is_plain = |output: &Output| complains_of(output, "`evcxr_display`");
     let Some(displaying) = generated::displaying_again(source) else {

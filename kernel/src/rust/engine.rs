@@ -13,7 +13,7 @@ use shaderbook::host::{Bundle, KEEP_FREED_MEMORY, Session};
 use super::builder::Settings;
 use super::compiler::Compiler;
 use super::relay::{Relay, Report};
-use super::{commands, errors, generated, locals};
+use super::{commands, errors, locals, stored};
 use crate::frontend::{Completions, Data, Failure, Frontend, Outcome, Stream, data_of, inspected_word};
 use crate::install::library;
 use crate::process::BUILDER_NAME;
@@ -231,10 +231,8 @@ impl Engine {
         let is_kept = |name: &str| {
             source.contains(&format!(".keep(stringify!({name})")) && !left.iter().any(|other| other == name)
         };
-        let code: String = generated::loaded(source)
-            .filter(|old| is_kept(old.name))
-            .map(|old| old.redeclaration())
-            .collect();
+        let code: String =
+            stored::loaded(source).filter(|old| is_kept(old.name)).map(|old| old.redeclaration()).collect();
         if !code.is_empty() {
             // Any that cannot be brought back are reported as lost.
             self.run_unseen(&code).ok();

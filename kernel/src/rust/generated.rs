@@ -1,60 +1,15 @@
 //! Reads and amends the code that evcxr generates for a cell. No line moves, so evcxr still places errors.
 
-use super::definitions::Definitions;
+use std::collections::HashSet;
 
-const STORE: &str = "evcxr_variable_store";
+use super::definitions::Definitions;
+use super::stored::{self, STORE};
+
 const ENTRY: &str = "pub extern \"C\" fn run_user_code_";
 
-/// A variable of an earlier cell, as this cell takes it from evcxr's store.
-pub struct Loaded<'a> {
-    pub name: &'a str,
-    /// The name, with `mut` if it has that.
-    pattern: &'a str,
-    ty: &'a str,
-}
-
-impl Loaded<'_> {
-    /// A statement that declares it again, from the value that [`amended`] kept.
-    pub fn redeclaration(&self) -> String {
-        let Loaded { name, pattern, ty } = self;
-        format!("let {pattern}: {ty} = {STORE}.take_variable::<{ty}>(stringify!({name}));\n")
-    }
-}
-
-pub fn loaded(source: &str) -> impl Iterator<Item = Loaded<'_>> {
-    source.lines().filter_map(|line| {
-        let (pattern, rest) =
-            line.strip_prefix("let ")?.split_once(" = evcxr_variable_store.take_variable::<")?;
-        let (ty, name) = rest.strip_suffix("));")?.rsplit_once(">(stringify!(")?;
-        (pattern.trim_start_matches("mut ") == name).then_some(Loaded { name, pattern, ty })
-    })
-}
-
-/// The earlier variables that the cell declares anew. If it fails, evcxr drops both values.
-pub fn redeclared(source: &str) -> Vec<&str> {
-    let Some((inside, _)) = source.rsplit_once("\n})) { ") else { return Vec::new() };
-    loaded(source)
-        .map(|variable| variable.name)
-        .filter(|name| inside.contains(&format!(">(stringify!({name}), {name});")))
-        .collect()
-}
-
-/// Makes a line that stores or checks a variable of the user's own type do so with that type's stamp.
-fn stamp(line: &mut String, definitions: &Definitions) {
-    let stamp_of = |call: &str| {
-        let (_, rest) = line.split_once(&format!("{STORE}.{call}::<"))?;
-        let (ty, rest) = rest.rsplit_once(">(stringify!(")?;
-        Some(format!("stringify!({}), {:?}", rest.split_once(')')?.0, definitions.stamp(ty)?))
-    };
-    if let Some(stamp) = stamp_of("put_variable") {
-        *line += &format!(" {STORE}.stamp({stamp});");
-    } else if let Some(stamp) = stamp_of("check_variable") {
-        *line = line.replacen("&= ", &format!("&= {STORE}.check_stamp({stamp}) && "), 1);
-    }
-}
-
-/// The source, made to report its failures, to use our store, and to keep the old values of `kept` if it fails.
-pub fn amended(source: &str, kept: &[&str]) -> String {
+/// The source, made to report its failures, to use our store, to keep the old values of `kept` if it fails,
+/// and to leave `unused` in the store.
+pub fn amended(source: &str, kept: &[&str], unused: &HashSet<&str>) -> String {
     let mut lines: Vec<String> = source.lines().map(Into::into).collect();
     let Some(entry) = lines.iter().rposition(|line| line.starts_with(ENTRY)) else { return source.into() };
     if let Some(opening) = lines[entry..].iter_mut().take(3).find(|line| line.ends_with(" {")) {
@@ -78,7 +33,7 @@ pub fn amended(source: &str, kept: &[&str]) -> String {
         lines[module] = "use shaderbook::host::variables as evcxr_internal_runtime;".into();
     }
     let definitions = Definitions::of(&lines[..entry].join("\n"));
-    lines[entry..].iter_mut().for_each(|line| stamp(line, &definitions));
+    lines[entry..].iter_mut().for_each(|line| stored::amend(line, &definitions, unused));
     if let Some(last) = lines.iter_mut().rfind(|line| *line == STORE) {
         *last =
             kept.iter().map(|name| format!("{STORE}.keep(stringify!({name}), {name}); ")).collect::<String>()

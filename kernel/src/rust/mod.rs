@@ -15,6 +15,7 @@ mod output;
 mod pipes;
 mod relay;
 pub mod runner;
+mod stored;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
