@@ -25,6 +25,9 @@ const LIBRARY_PATH: &str =
     if cfg!(target_os = "macos") { "DYLD_FALLBACK_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
 /// Asking about this has rust-analyzer read the library before the user's first cell needs it.
 const WARM_UP: &str = "let gl = canvas(1, 1); let red = gl.program(\"\", \"\"); gl.uniform(\"\", [0.5]); red";
+/// In what rust-analyzer reads, evcxr passes each variable to a generic function of this name, at a cost that grows
+/// with the square of their number. Only rustc's verdict on those calls counts, so for rust-analyzer this one comes first.
+const QUICK_STORE: &str = "#[cfg(rust_analyzer)] fn evcxr_variable_store() {}";
 
 pub struct Engine {
     context: CommandContext,
@@ -75,7 +78,11 @@ impl Engine {
     }
 
     pub fn add_library(&mut self) -> Result<(), Failure> {
-        self.run_unseen(&format!(":linker {BUILDER_NAME}\n{}\n{}", self.dependency, commands::PRELUDE))
+        self.run_unseen(&format!(
+            ":linker {BUILDER_NAME}\n{}\n{}\n{QUICK_STORE}",
+            self.dependency,
+            commands::PRELUDE
+        ))
     }
 
     /// Runs code of the kernel's own.
