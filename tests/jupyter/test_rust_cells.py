@@ -141,6 +141,20 @@ def test_many_variables_outlast_the_cells_that_never_name_them(kernel):
     assert "`tag` was lost" in kernel.run("struct Tag(f32); 1").stream("stderr")
 
 
+def test_many_functions_are_there_when_needed_and_checked_when_affected(kernel):
+    kernel.run("fn step0() -> i32 { 0 }")
+    kernel.run("".join(f"/// 段 {n}\nfn step{n}() -> i32 {{ step{n - 1}() + 1 }}\n" for n in range(1, 60)))
+    kernel.run("struct Gauge(i32);\nimpl Gauge { fn read(&self) -> i32 { step30() } }")
+    kernel.run("fn gauge() -> Gauge { Gauge(0) }\nfn lonely() {\n    assert!(step1() == 0);\n}")
+    assert kernel.run("(step3(), gauge().read())").text == "(3, 30)"
+    kernel.fail("lonely();", "in an earlier cell, at: assert!(step1() == 0);")
+    kernel.fail("lonly();", "similar name exists: `lonely`")
+    kernel.fail("fn brand_new() -> i32 { 0.5 }", "mismatched types")
+    kernel.fail("fn step58() -> f32 { 0.5 }", "cannot add")
+    kernel.fail("struct Gauge(f32);", "mismatched types")
+    assert kernel.run("step59()").text == "59"
+
+
 def test_each_edit_of_a_cell_is_what_runs(kernel):
     cell = "let tweak = {}; // change me\nlet twice = [tweak; 2];\nassert!(twice[0] as f64 != 13.0);\ntwice"
     for value in ("1", "2", "3", "3", "4.5", "5.5", "6_u8", "7_u8"):
@@ -151,6 +165,16 @@ def test_each_edit_of_a_cell_is_what_runs(kernel):
     kernel.fail(cell.format("256_u8 / 0"), "this cell, line 1")
     assert kernel.run("tweak").text == "7"
     assert [kernel.run(cell.format(value)).text for value in ("8_u8", "9_u8")] == ["[8, 8]", "[9, 9]"]
+
+
+def test_a_cell_is_built_by_a_rustc_that_was_already_loaded(kernel, eventually):
+    def loaded():
+        return [helper for helper in kernel.process.children() if helper.name() == "rustc"]
+
+    kernel.run("let stored = 1;")
+    (rustc,) = eventually(loaded)
+    kernel.run("let stored = 2;")
+    assert not rustc.is_running() and eventually(loaded)
 
 
 def test_a_cell_that_is_run_again_includes_a_files_new_text(kernel, folder):

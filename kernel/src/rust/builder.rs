@@ -15,6 +15,8 @@ use crate::install::library;
 use crate::process::toolchain::Toolchain;
 
 const SOURCE: &str = "src/lib.rs";
+/// The kernel's rustc lacks the variables that `:build_env` sets, and may start before another file is written.
+const REACHING_OUT: [&str; 5] = ["env!", "include!", "include_str!", "include_bytes!", "#[path"];
 
 /// What the kernel found at its start.
 #[derive(Serialize, Deserialize)]
@@ -98,14 +100,10 @@ fn compile(
     let arguments = rustc.get_args().map(|argument| argument.to_string_lossy().into()).collect();
     let mut order = Order { arguments, source: String::new(), output: cell.clone() };
     rustc.args([SOURCE, "-o"]).arg(&cell);
-    let source = fs::read_to_string(SOURCE)?;
-    // The kernel's rustc lacks the variables that `:build_env` sets, and may start before another file is written.
-    let reaches_out = ["env!", "include!", "include_str!", "include_bytes!", "#[path"]
-        .iter()
-        .any(|word| source.contains(word));
-    let is_self_contained = own_crates.is_empty() && !reaches_out;
-    let output = build(&source, &mut |source| {
+    let output = build(&fs::read_to_string(SOURCE)?, &mut |source| {
         fs::write(SOURCE, &source)?;
+        let is_self_contained =
+            own_crates.is_empty() && !REACHING_OUT.iter().any(|word| source.contains(word));
         order.source = source;
         let built = is_self_contained.then(|| compiler::build(session, &order).ok()).flatten();
         built.map_or_else(|| rustc.output(), Ok)

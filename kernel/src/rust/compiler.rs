@@ -15,8 +15,8 @@ use std::{mem, thread};
 
 use shaderbook::host::{Session, lock};
 
-use super::generated;
 use super::job::{Built, Job, Order};
+use super::{functions, generated};
 use crate::process::launch::evcxr_folder;
 
 /// A cell whose value cannot show itself takes two builds. More would only wait for a core.
@@ -69,7 +69,7 @@ impl Compiler {
 
     pub fn begin_cell(&self, cell: &str, variables: BTreeMap<String, String>) {
         let state = &mut *lock(&self.state);
-        let orders = mem::take(&mut state.orders);
+        let (orders, last) = (mem::take(&mut state.orders), mem::replace(&mut state.cell, cell.into()));
         // The builds after a failed one only look for a better message.
         let likely = if state.variables != variables {
             0
@@ -79,14 +79,14 @@ impl Compiler {
             1
         };
         for order in orders.into_iter().take(likely) {
-            let Some(source) = generated::edited(&order.source, &state.cell, cell, state.has_run) else {
+            let Some(source) = generated::edited(&order.source, &last, cell, state.has_run) else {
                 break;
             };
             let guess = Order { source, ..order };
             let Ok(job) = self.begin_job(state, &guess) else { break };
             state.guesses.push_back((guess, job));
         }
-        (state.cell, state.variables) = (cell.into(), variables);
+        state.variables = variables;
     }
 
     pub fn end_cell(&self, has_run: bool) {
@@ -102,12 +102,17 @@ impl Compiler {
     }
 
     fn begin_job(&self, state: &mut State, order: &Order) -> io::Result<Job> {
+        let shortened = functions::without_idle(&order.source, &state.cell);
+        self.loaded_job(state)?.start(order, shortened)
+    }
+
+    fn loaded_job(&self, state: &mut State) -> io::Result<Job> {
         let job = state.loaded.take_if(Job::is_alive).map_or_else(|| self.load(), Ok)?;
         // One that was started after the signal would never get it.
         if self.session.is_interrupted() {
             return Err(io::ErrorKind::Interrupted.into());
         }
-        job.start(order)
+        Ok(job)
     }
 
     fn job_for(&self, order: &Order) -> io::Result<Job> {
@@ -122,7 +127,13 @@ impl Compiler {
 
     fn serve(&self, mut stream: UnixStream) -> io::Result<()> {
         let order = serde_json::from_str(&io::read_to_string(&stream)?)?;
-        let built = self.job_for(&order)?.finish(&order)?;
+        let job = self.job_for(&order)?;
+        let (is_shortened, mut built) = (job.is_shortened, job.finish(&order)?);
+        // An error may be better told with every function in sight. A value that cannot show itself is no error.
+        if is_shortened && built.status != 0 && !built.log.contains("`evcxr_display`") {
+            let job = self.loaded_job(&mut lock(&self.state))?;
+            built = job.start(&order, None)?.finish(&order)?;
+        }
         stream.write_all(&serde_json::to_vec(&built)?)?;
         drop(stream);
         let state = &mut *lock(&self.state);

@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::mem;
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{TokenStream, TokenTree};
 use shaderbook::host::fingerprint;
+
+use super::tokens::items;
 
 /// The items on which the layout of a value can depend.
 const KINDS: [&str; 7] = ["struct", "enum", "union", "type", "trait", "mod", "const"];
@@ -30,18 +32,9 @@ fn words(code: impl IntoIterator<Item = TokenTree>) -> Vec<String> {
     all
 }
 
-fn ends_an_item(token: &TokenTree) -> bool {
-    match token {
-        TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,
-        TokenTree::Punct(mark) => mark.as_char() == ';',
-        _ => false,
-    }
-}
-
 impl Definitions {
-    pub fn of(items: &str) -> Definitions {
-        let tokens: Vec<_> = items.parse::<TokenStream>().into_iter().flatten().collect();
-        let named = |item: &[TokenTree]| {
+    pub fn of(source: &str) -> Definitions {
+        let named = |item: &Vec<TokenTree>| {
             let is = |token: &TokenTree, kinds: &[&str]| matches!(token, TokenTree::Ident(word) if kinds.iter().any(|kind| word == kind));
             let kind = item.iter().position(|token| is(token, &KINDS) || is(token, &OTHER_KINDS))?;
             let name =
@@ -50,7 +43,7 @@ impl Definitions {
             let reprs = item[..kind].iter().filter(|token| token.to_string().starts_with("[repr"));
             Some((name.to_string(), words(reprs.chain(&item[kind..]).cloned())))
         };
-        Definitions(tokens.split_inclusive(ends_an_item).filter_map(named).collect())
+        Definitions(items(source).iter().filter_map(named).collect())
     }
 
     /// A hash of every definition that a type depends on, if it depends on any.

@@ -29,6 +29,7 @@ pub struct Built {
 pub struct Job {
     rustc: Child,
     folder: TempDir,
+    pub is_shortened: bool,
 }
 
 impl Job {
@@ -40,6 +41,7 @@ impl Job {
         Ok(Job {
             rustc: command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?,
             folder,
+            is_shortened: false,
         })
     }
 
@@ -51,9 +53,11 @@ impl Job {
         self.folder.path().join("cell")
     }
 
-    pub fn start(mut self, order: &Order) -> io::Result<Job> {
+    /// `shortened` stands in for the order's source.
+    pub fn start(mut self, order: &Order, shortened: Option<String>) -> io::Result<Job> {
+        self.is_shortened = shortened.is_some();
         let (folder, output) = (self.folder.path().display(), self.output());
-        fs::write(self.folder.path().join("lib.rs"), &order.source)?;
+        fs::write(self.folder.path().join("lib.rs"), shortened.as_ref().unwrap_or(&order.source))?;
         let own = format!("{folder}/lib.rs\n--remap-path-prefix={folder}=src\n-o\n{}\n", output.display());
         let mut stdin = self.rustc.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
         stdin.write_all((own + &order.arguments.join("\n")).as_bytes())?;

@@ -7,6 +7,7 @@ mod definitions;
 mod dependencies;
 mod engine;
 mod errors;
+mod functions;
 mod generated;
 mod hints;
 mod job;
@@ -16,6 +17,7 @@ mod pipes;
 mod relay;
 pub mod runner;
 mod stored;
+mod tokens;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -121,8 +123,7 @@ impl RustCells {
             self.declared.clear();
         }
         // A constant of the user's own takes the name, until the GLSL cell is run again.
-        let words: Vec<_> =
-            code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+        let words: Vec<_> = tokens::names(&code).collect();
         for pair in words.windows(2).filter(|pair| outcome.is_ok() && matches!(pair[0], "const" | "static")) {
             self.shader_names.remove(pair[1]);
             self.declared.remove(pair[1]);

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::definitions::Definitions;
+use super::tokens::names;
 
 pub const STORE: &str = "evcxr_variable_store";
 /// Each variable costs most of a millisecond to compile. Fewer are not worth a second build after a misspelt name.
@@ -58,8 +59,7 @@ pub fn redeclared(source: &str) -> Vec<&str> {
 /// The earlier variables that the cell never names, if they are many.
 pub fn unused(source: &str) -> HashSet<&str> {
     let code = source.lines().skip_while(|line| access(line).is_none()).filter(|line| access(line).is_none());
-    let words: HashSet<_> =
-        code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+    let words: HashSet<_> = code.flat_map(names).collect();
     let is_unused = |name: &&str| name.is_ascii() && !words.contains(name.trim_start_matches("r#"));
     let unused: HashSet<_> = loaded(source).map(|variable| variable.name).filter(is_unused).collect();
     if unused.len() < FEWEST_LEFT_OUT { HashSet::new() } else { unused }
