@@ -5,11 +5,11 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmark import endurance, features, overheads, peers
+from benchmark import endurance, features, floors, overheads, peers
 from tests.kernels import register_stock_kernel
 
 PARTS = [peers.glsl, peers.rust, peers.first_shader, peers.heavy, peers.lessons]
-PARTS += [features.features, overheads.overheads, endurance.memory, endurance.endurance]
+PARTS += [floors.floors, features.features, overheads.overheads, endurance.memory, endurance.endurance]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", choices=[[], *(part.__name__ for part in PARTS)])

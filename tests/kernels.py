@@ -78,7 +78,8 @@ class Kernel:
         self.manager = KernelManager(kernel_name=name, kernel_spec_manager=specs)
         self.prepare()
         # The peers log their every build.
-        self.manager.start_kernel(stderr=None if name == "shaderbook" else DEVNULL, **launch)
+        log = None if name == "shaderbook" else DEVNULL
+        self.manager.start_kernel(stdout=log, stderr=log, **launch)
         self.client = self.manager.client()
         self.client.start_channels()
         self.client.wait_for_ready(timeout=300)

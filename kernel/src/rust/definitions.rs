@@ -6,7 +6,7 @@ use std::mem;
 use proc_macro2::{TokenStream, TokenTree};
 use shaderbook::host::fingerprint;
 
-use super::tokens::items;
+use super::tokens::{is_one_of, items};
 
 /// The items on which the layout of a value can depend.
 const KINDS: [&str; 7] = ["struct", "enum", "union", "type", "trait", "mod", "const"];
@@ -35,10 +35,11 @@ fn words(code: impl IntoIterator<Item = TokenTree>) -> Vec<String> {
 impl Definitions {
     pub fn of(source: &str) -> Definitions {
         let named = |item: &Vec<TokenTree>| {
-            let is = |token: &TokenTree, kinds: &[&str]| matches!(token, TokenTree::Ident(word) if kinds.iter().any(|kind| word == kind));
-            let kind = item.iter().position(|token| is(token, &KINDS) || is(token, &OTHER_KINDS))?;
-            let name =
-                item.get(kind + 1).filter(|name| is(&item[kind], &KINDS) && !is(name, &OTHER_KINDS))?;
+            let kind =
+                item.iter().position(|token| is_one_of(token, &KINDS) || is_one_of(token, &OTHER_KINDS))?;
+            let name = item
+                .get(kind + 1)
+                .filter(|name| is_one_of(&item[kind], &KINDS) && !is_one_of(name, &OTHER_KINDS))?;
             // Of what stands before the keyword, only a `repr` belongs to it.
             let reprs = item[..kind].iter().filter(|token| token.to_string().starts_with("[repr"));
             Some((name.to_string(), words(reprs.chain(&item[kind..]).cloned())))

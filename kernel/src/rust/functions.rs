@@ -6,7 +6,7 @@ use std::ops::Range;
 use proc_macro2::TokenTree;
 use proc_macro2::extra::invalidate_current_thread_spans;
 
-use super::tokens::{items, names};
+use super::tokens::{is_one_of, items, names};
 
 /// Fewer are not worth a second build after an error.
 const FEWEST_LEFT_OUT: usize = 16;
@@ -28,7 +28,7 @@ const FAR_REACHING: [&str; 12] = [
 
 /// The name and the bytes of a function that has no attribute but its docs.
 fn plain_function(item: &[TokenTree]) -> Option<(String, Range<usize>)> {
-    let keyword = item.iter().position(|token| matches!(token, TokenTree::Ident(word) if word == "fn"))?;
+    let keyword = item.iter().position(|token| is_one_of(token, &["fn"]))?;
     let is_plain =
         |token: &TokenTree| ["#", "pub", "[doc"].iter().any(|start| token.to_string().starts_with(start));
     let bytes = item[0].span().byte_range().start..item.last()?.span().byte_range().end;

@@ -17,3 +17,7 @@ pub fn items(source: &str) -> Vec<Vec<TokenTree>> {
     let tokens: Vec<_> = source.parse::<TokenStream>().into_iter().flatten().collect();
     tokens.split_inclusive(ends_an_item).map(Vec::from).collect()
 }
+
+pub fn is_one_of(token: &TokenTree, keywords: &[&str]) -> bool {
+    matches!(token, TokenTree::Ident(word) if keywords.iter().any(|keyword| word == keyword))
+}
