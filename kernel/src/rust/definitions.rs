@@ -32,6 +32,19 @@ fn words(code: impl IntoIterator<Item = TokenTree>) -> Vec<String> {
     all
 }
 
+/// A definition's words without the names of its own fields and variants, which another item may share.
+fn mentions(words: &[String]) -> impl Iterator<Item = &String> {
+    let (is_enum, mut depth) =
+        (words.iter().find(|word| KINDS.contains(&word.as_str())).is_some_and(|kind| kind == "enum"), 0);
+    let is = move |at: usize, mark: &str| words.get(at).is_some_and(|word| word == mark);
+    words.iter().enumerate().filter_map(move |(at, word)| {
+        depth += i32::from(word == "(") - i32::from(word == ")");
+        let is_variant = is_enum && depth == 1 && (is(at - 1, "(") || is(at - 1, ","));
+        let is_field = is(at + 1, ":") && !is(at + 2, ":");
+        (!is_variant && !is_field).then_some(word)
+    })
+}
+
 impl Definitions {
     pub fn of(source: &str) -> Definitions {
         let named = |item: &Vec<TokenTree>| {
@@ -53,7 +66,7 @@ impl Definitions {
         while !names.is_empty() {
             for (name, words) in mem::take(&mut names).iter().filter_map(|name| self.0.get_key_value(name)) {
                 if found.insert(name, words).is_none() {
-                    names.extend_from_slice(words);
+                    names.extend(mentions(words).cloned());
                 }
             }
         }
@@ -82,5 +95,18 @@ mod tests {
         }
         assert_ne!(stamp("#[repr(C)] struct Pair { a: u8 }"), plain);
         assert_eq!(stamp("struct Other;"), None);
+    }
+
+    #[test]
+    fn a_stamp_follows_the_types_of_fields_and_not_their_names() {
+        let with = |other: &str| {
+            stamp(&format!("enum Pair {{ Dot, Ring(Size, inner::T), Line {{ end: End }} }} {other}"))
+        };
+        for namesake in ["struct Dot;", "struct Ring;", "struct Line;", "mod end {}"] {
+            assert_eq!(with(namesake), with(""), "{namesake}");
+        }
+        for part in ["struct Size;", "mod inner {}", "struct End;"] {
+            assert_ne!(with(part), with(""), "{part}");
+        }
     }
 }
