@@ -15,7 +15,7 @@ use crate::process::toolchain::Toolchain;
 /// In the kernel's folder: the sources with their dependencies, and a copy for rust-analyzer.
 const SOURCE: &str = "source";
 const OUTLINE: &str = "outline";
-/// The threshold is that of `opt-level = 3`, without which a loop over pixels takes several times as long.
+/// The threshold is that of `opt-level = 3`, so that the calls in a loop over pixels are inlined.
 const BUILD_FLAGS: [&str; 2] = ["-Cprefer-dynamic", "-Cllvm-args=-inline-threshold=275"];
 
 pub fn cache_folder() -> Option<PathBuf> {
