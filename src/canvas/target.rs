@@ -32,6 +32,9 @@ struct Held {
     ids: IdSet,
     bytes: usize,
     renderings: u32,
+    /// The size of the renderings since it was last sampled, as a guess at what those keep alive.
+    /// In a feedback loop they share most of that, and their number is the limit.
+    rendered_bytes: usize,
 }
 
 impl Held {
@@ -51,7 +54,7 @@ impl Held {
             match &*sampled.image {
                 Image::Pixels(pixels) => self.bytes += pixels.data.bytes.len(),
                 Image::Rendered(source, _) => {
-                    self.bytes += source.format.bytes();
+                    self.rendered_bytes += source.format.bytes();
                     self.renderings += 1;
                 }
             }
@@ -118,8 +121,8 @@ impl Target {
         } else {
             None
         };
-        let is_full =
-            contents.recording.step_count() >= RECORDED_STEPS || contents.held.bytes > RECORDED_BYTES;
+        let is_full = contents.recording.step_count() >= RECORDED_STEPS
+            || contents.held.bytes + contents.held.rendered_bytes > RECORDED_BYTES;
         if is_full && !wiped.is_some_and(|wiped| contents.recording.is_hidden_by(wiped)) {
             contents.freeze()?;
         }
@@ -146,6 +149,7 @@ impl Target {
         if contents.recording.nesting().max(contents.held.renderings) >= RECORDED_NESTING {
             contents.freeze()?;
         }
+        contents.held.rendered_bytes = 0;
         contents.look(|recording| Ok(Image::Rendered(recording.clone(), attachment).share()))
     }
 

@@ -89,7 +89,8 @@ fn failed_test(
     kind: Option<Capability>,
 ) -> Result<Option<String>> {
     let Some(at) = a_covered_pixel(recording, draw)? else { return Ok(None) };
-    let events = history::of_draw(recording, entry, at, history::arrivals(recording, at)?[step].min(8))?;
+    let arrivals = history::arrivals(&recording.prefix(step + 1), at)?[step];
+    let events = history::of_draw(recording, entry, at, arrivals.min(8))?;
     Ok(events
         .into_iter()
         .flat_map(|event| event.tests)

@@ -20,8 +20,9 @@ impl<K: Hash + Eq + Copy, V> Cache<K, V> {
         Cache { entries: LruCache::new_unbounded(), budget, cost: 0 }
     }
 
-    pub fn contains(&self, key: &K) -> bool {
-        self.entries.contains_key(key)
+    /// Does not count as a use.
+    pub fn peek(&self, key: &K) -> Option<&V> {
+        self.entries.peek(key).map(|(value, _)| value)
     }
 
     pub fn get(&mut self, key: &K) -> Option<&V> {

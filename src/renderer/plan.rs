@@ -1,24 +1,23 @@
 //! Orders the recordings that sample one another, so that each is rendered once however little the caches keep.
 
 use std::collections::{HashMap, HashSet};
+use std::mem;
 
 use crate::values::draw::Step;
 use crate::values::recording::Recording;
 use crate::values::shared::Id;
 
-/// A recording to render.
+/// Some steps of a recording, to be run in one go.
 pub struct Pass<'a> {
     pub recording: &'a Recording,
-    /// The length and the id of its longest prefix whose result will be at hand.
-    pub base: Option<(usize, Id)>,
-    /// What its other steps sample.
+    /// The id of the result that it goes on from, unless it starts the recording.
+    pub base: Option<Id>,
+    /// How many steps precede its own.
+    pub done: usize,
+    pub steps: Vec<&'a Step>,
+    /// What those sample.
     pub sources: HashSet<Id>,
-}
-
-impl Pass<'_> {
-    pub fn done(&self) -> usize {
-        self.base.map_or(0, |(done, _)| done)
-    }
+    pub result: Id,
 }
 
 pub struct Plan<'a> {
@@ -29,36 +28,60 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(wanted: &[&'a Recording], is_cached: &impl Fn(Id) -> bool) -> Plan<'a> {
-        let mut plan = Plan { passes: Vec::new(), uses: HashMap::new() };
+    pub fn new(wanted: &[&'a Recording], is_cached: &dyn Fn(Id) -> bool) -> Plan<'a> {
+        let mut planner = Planner { plan: Plan { passes: Vec::new(), uses: HashMap::new() }, is_cached };
         for recording in wanted {
-            plan.add(recording, is_cached);
-            plan.count_use(recording.id());
+            planner.add(recording);
+            planner.count_use(recording.id());
         }
-        plan
+        planner.plan
     }
+}
 
+struct Planner<'a, 'c> {
+    plan: Plan<'a>,
+    is_cached: &'c dyn Fn(Id) -> bool,
+}
+
+impl<'a> Planner<'a, '_> {
     fn count_use(&mut self, id: Id) {
-        *self.uses.entry(id).or_default() += 1;
+        *self.plan.uses.entry(id).or_default() += 1;
     }
 
-    fn add(&mut self, recording: &'a Recording, is_cached: &impl Fn(Id) -> bool) {
-        let base =
-            |plan: &Plan| recording.prefixes().find(|(_, id)| plan.uses.contains_key(id) || is_cached(*id));
-        let sources_after = |base: Option<(usize, Id)>| {
-            recording.steps_from(base.map_or(0, |(done, _)| done)).into_iter().flat_map(Step::sources)
-        };
-        let known = base(self);
-        if known.is_some_and(|(_, id)| id == recording.id()) {
+    fn is_at_hand(&self, id: Id) -> bool {
+        self.plan.uses.contains_key(&id) || (self.is_cached)(id)
+    }
+
+    fn add(&mut self, recording: &'a Recording) {
+        let missing = recording.prefixes().take_while(|(_, id)| !self.is_at_hand(*id)).count();
+        if missing == 0 {
             return;
         }
-        sources_after(known).for_each(|source| self.add(source, is_cached));
-        // In a feedback loop, those have sampled a longer prefix.
-        let base = base(self);
-        let sources: HashSet<_> = sources_after(base).map(Recording::id).collect();
-        sources.iter().copied().chain(base.map(|(_, id)| id)).for_each(|id| self.count_use(id));
-        self.uses.insert(recording.id(), 0);
-        self.passes.push(Pass { recording, base, sources });
+        let mut prefixes: Vec<_> = recording.prefixes().take(missing + 1).collect();
+        prefixes.reverse();
+        let (steps, mut holds_sources) = (recording.steps_from(prefixes[0].0), false);
+        for (at, step) in steps.iter().enumerate() {
+            if step.sources().any(|source| !self.is_at_hand(source.id())) {
+                // The earlier steps go first, or the sources of all the steps would be held at once.
+                if mem::take(&mut holds_sources) {
+                    self.add_pass(recording, &prefixes[..=at], &steps[..at]);
+                }
+                step.sources().for_each(|source| self.add(source));
+            }
+            holds_sources |= step.sources().next().is_some();
+        }
+        self.add_pass(recording, &prefixes, &steps);
+    }
+
+    /// Leads to the last of `prefixes` from the longest that is at hand. `steps` lie between them.
+    fn add_pass(&mut self, recording: &'a Recording, prefixes: &[(usize, Id)], steps: &[&'a Step]) {
+        let known = prefixes.iter().rposition(|(_, id)| self.is_at_hand(*id));
+        let (base, first) = (known.map(|at| prefixes[at].1), known.unwrap_or(0));
+        let (done, result, steps) = (prefixes[first].0, prefixes[steps.len()].1, steps[first..].to_vec());
+        let sources: HashSet<_> = steps.iter().flat_map(|step| step.sources()).map(Recording::id).collect();
+        sources.iter().copied().chain(base).for_each(|id| self.count_use(id));
+        self.plan.uses.insert(result, 0);
+        self.plan.passes.push(Pass { recording, base, done, steps, sources, result });
     }
 }
 
@@ -85,12 +108,33 @@ mod tests {
     }
 
     fn steps_to_run(plan: &Plan) -> usize {
-        plan.passes.iter().map(|pass| pass.recording.step_count() - pass.done()).sum()
+        plan.passes.iter().map(|pass| pass.steps.len()).sum()
     }
 
     #[test]
     fn with_nothing_cached_each_draw_runs_once() {
         assert_eq!(steps_to_run(&Plan::new(&[&simulation(30)], &|_| false)), 30);
+    }
+
+    #[test]
+    fn a_canvas_that_gathers_many_layers_needs_one_at_a_time() {
+        let (gl, layer) = (canvas(1, 1), framebuffer(1, 1));
+        gl.use_program(&gl.program(
+            "void main() { gl_Position = vec4(0); }",
+            "uniform sampler2D a; void main() { gl_FragColor = texture2D(a, vec2(0)); }",
+        ));
+        gl.uniform("a", layer.texture());
+        for shade in 0..10 {
+            gl.bind_framebuffer(&layer);
+            gl.clear_color(f64::from(shade) / 10.0, 0, 0, 1);
+            gl.clear(COLOR);
+            gl.bind_framebuffer(None);
+            gl.draw_arrays(POINTS, 0, 1);
+        }
+        let recording = gl.recording().unwrap();
+        let sources: Vec<_> =
+            Plan::new(&[&recording], &|_| false).passes.iter().map(|pass| pass.sources.len()).collect();
+        assert_eq!(sources, [0, 1].repeat(10));
     }
 
     #[test]

@@ -62,6 +62,9 @@ impl RendererInfo {
     }
 }
 
+/// How many of a recording's first steps are always watched, for the notes.
+pub const WATCHED_STEPS: usize = 64;
+
 /// What the renderer saw of a step as it ran it.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Outcome {

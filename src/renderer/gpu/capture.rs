@@ -4,6 +4,7 @@ use glow::HasContext;
 
 use super::Gpu;
 use super::objects::Buffer;
+use super::replay::Watch;
 use super::surface::Surface;
 use crate::renderer::calls::{Call, lower_bindings, lower_range, lower_state};
 use crate::renderer::shader::driver_name;
@@ -28,7 +29,9 @@ fn first_vertices(range: &Range, most: usize) -> Range {
 
 impl Gpu {
     pub fn capture(&mut self, draw: &Draw, most: usize, varyings: bool) -> Result<Numbers> {
-        self.with_results(&draw.sources().collect::<Vec<_>>(), |gpu| gpu.capture_all(draw, most, varyings))
+        self.with_results(&draw.sources().collect::<Vec<_>>(), Watch::First, |gpu| {
+            gpu.capture_all(draw, most, varyings)
+        })
     }
 
     fn capture_all(&mut self, draw: &Draw, most: usize, varyings: bool) -> Result<Numbers> {

@@ -5,52 +5,54 @@ use std::time::Instant;
 use glow::HasContext;
 
 use super::Gpu;
+use super::replay::Watch;
 use super::surface::Surface;
-use crate::values::draw::Step;
 use crate::values::error::Result;
 use crate::values::image::{Attachment, Pixels};
-use crate::values::protocol::Outcome;
+use crate::values::protocol::{Outcome, WATCHED_STEPS};
 use crate::values::recording::Recording;
 use crate::values::shared::Id;
 use crate::values::state::Rect;
 
-fn sources(recording: &Recording) -> Vec<&Recording> {
-    recording.steps().into_iter().flat_map(Step::sources).collect()
-}
-
 impl Gpu {
-    fn with_surface<T>(&mut self, recording: &Recording, look: impl FnOnce(&Surface) -> T) -> Result<T> {
-        self.with_results(&[recording], |gpu| Ok(look(&gpu.results[recording.id()])))
+    fn with_surface<T>(
+        &mut self,
+        recording: &Recording,
+        watch: Watch,
+        look: impl FnOnce(&Surface) -> T,
+    ) -> Result<T> {
+        self.with_results(&[recording], watch, |gpu| Ok(look(&gpu.results[recording.id()])))
     }
 
     pub fn read(&mut self, recording: &Recording, attachment: Attachment, rect: Rect) -> Result<Pixels> {
-        self.with_surface(recording, |surface| surface.read(attachment, rect))
+        self.with_surface(recording, Watch::First, |surface| surface.read(attachment, rect))
     }
 
+    /// Of the first steps, however many are known, so that the notes do not depend on what was asked before.
     pub fn outcomes(&mut self, recording: &Recording) -> Result<Vec<Outcome>> {
-        self.with_surface(recording, |surface| surface.outcomes.clone())
+        self.with_surface(recording, Watch::First, |surface| {
+            surface.outcomes.iter().take(WATCHED_STEPS).copied().collect()
+        })
     }
 
     pub fn count_samples(&mut self, recording: &Recording) -> Result<Vec<u32>> {
-        self.with_results(&sources(recording), |gpu| {
-            let surface = gpu.starting_surface(recording)?;
-            let surface = gpu.run(recording, surface, 0, usize::MAX)?;
-            let counts = surface.outcomes.iter().map(|outcome| outcome.samples).collect();
-            gpu.keep(recording.id(), surface);
-            Ok(counts)
+        self.with_surface(recording, Watch::All, |surface| {
+            surface.outcomes.iter().map(|outcome| outcome.samples).collect()
         })
     }
 
     /// The least of a few runs, after one that compiles.
     pub fn time(&mut self, recording: &Recording, from: usize) -> Result<f64> {
-        self.with_results(&sources(recording), |gpu| {
+        let steps = recording.steps();
+        let sources: Vec<_> = steps.iter().flat_map(|step| step.sources()).collect();
+        self.with_results(&sources, Watch::First, |gpu| {
             let mut times = Vec::new();
             while times.len() < 2 || (times.len() < 8 && times.iter().sum::<f64>() < 0.5) {
-                let surface = gpu.starting_surface(recording)?;
-                let surface = gpu.run(&recording.prefix(from), surface, 0, 0)?;
+                let mut surface = gpu.starting_surface(recording)?;
+                gpu.run(&mut surface, 0, &steps[..from], Watch::Nothing)?;
                 unsafe { gpu.gl.finish() };
                 let started = Instant::now();
-                let surface = gpu.run(recording, surface, from, 0)?;
+                gpu.run(&mut surface, from, &steps[from..], Watch::Nothing)?;
                 unsafe { gpu.gl.finish() };
                 times.push(started.elapsed().as_secs_f64());
                 // It has no outcomes, so it is kept only to be reused.

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::replay::WATCHED_STEPS;
+use super::replay::Watch;
 use super::results::Results;
 use super::surface::Surface;
 use super::{Gpu, KEPT_BYTES};
@@ -15,7 +15,7 @@ use crate::values::recording::Recording;
 use crate::values::shared::Id;
 use crate::values::state::State;
 
-/// Past this many surfaces of one format that no pass has sampled, the oldest is reused.
+/// Past this many surfaces of one format that were neither sampled nor counted, the oldest is reused.
 const SURFACES_OF_A_FORMAT: usize = 4;
 /// What the cache has grown by for a heavy scene shrinks by one part in so many with each later picture.
 const FORGETTING: usize = 32;
@@ -25,24 +25,32 @@ impl Gpu {
     pub(super) fn with_results<T>(
         &mut self,
         wanted: &[&Recording],
+        watch: Watch,
         work: impl FnOnce(&mut Gpu) -> Result<T>,
     ) -> Result<T> {
-        let Plan { passes, uses } = Plan::new(wanted, &|id| self.surfaces.contains(&id));
-        let cached: Vec<_> = uses.keys().filter_map(|id| Some((*id, self.surfaces.take(id)?))).collect();
+        let is_cached = |id| {
+            self.surfaces.peek(&id).is_some_and(|surface| watch != Watch::All || surface.has_all_outcomes)
+        };
+        let Plan { passes, uses } = Plan::new(wanted, &is_cached);
+        let cached: Vec<_> = uses.keys().copied().filter(|id| is_cached(*id)).collect();
         self.results = Results::new(uses);
-        cached.into_iter().for_each(|(id, surface)| self.results.insert(id, surface));
+        for id in cached {
+            self.results.insert(id, self.surfaces.take(&id).expect("it is cached"));
+        }
         if !passes.is_empty() {
             self.surfaces.budget -= (self.surfaces.budget - KEPT_BYTES) / FORGETTING;
         }
-        let outcome = passes.iter().try_for_each(|pass| self.render(pass)).and_then(|()| work(self));
+        let outcome = passes.iter().try_for_each(|pass| self.render(pass, watch)).and_then(|()| work(self));
         mem::take(&mut self.results).into_rest().for_each(|(id, surface)| self.keep(id, surface));
         outcome
     }
 
-    fn render(&mut self, pass: &Pass) -> Result<()> {
-        let surface = self.surface_for(pass)?;
-        let surface = self.run(pass.recording, surface, pass.done(), WATCHED_STEPS)?;
-        self.results.insert(pass.recording.id(), surface);
+    fn render(&mut self, pass: &Pass, watch: Watch) -> Result<()> {
+        let mut surface = self.surface_for(pass)?;
+        // What was counted once is likely to be again, and would then be drawn from its start.
+        let watch = if surface.is_counted() { Watch::All } else { watch };
+        self.run(&mut surface, pass.done, &pass.steps, watch)?;
+        self.results.insert(pass.result, surface);
         if !pass.sources.is_empty() {
             // The next frame will need as much again.
             self.surfaces.budget = self.surfaces.budget.max(KEPT_BYTES + self.results.cost);
@@ -58,7 +66,7 @@ impl Gpu {
 
     /// A surface that holds the result of the pass's base.
     fn surface_for(&mut self, pass: &Pass) -> Result<Surface> {
-        let Some((_, id)) = pass.base else { return self.starting_surface(pass.recording) };
+        let Some(id) = pass.base else { return self.starting_surface(pass.recording) };
         if let Some(base) = self.results.use_up(id) {
             return Ok(base);
         }
@@ -85,12 +93,14 @@ impl Gpu {
         Ok(surface)
     }
 
-    /// With any contents. One that has been sampled is likely to be again, so it goes only to make room.
+    /// With any contents. One that has been sampled or counted is likely to be again, so it goes only to make room.
     fn spare_surface(&mut self, format: &TargetFormat) -> Result<Surface> {
         let suits = |surface: &Surface| surface.format == *format;
         let reused = self
             .surfaces
-            .take_oldest(SURFACES_OF_A_FORMAT - 1, |surface| suits(surface) && !surface.was_sampled)
+            .take_oldest(SURFACES_OF_A_FORMAT - 1, |surface| {
+                suits(surface) && !surface.was_sampled && !surface.is_counted()
+            })
             .or_else(|| self.surfaces.make_room(Surface::cost_of(format)).find(suits));
         let Some(mut surface) = reused else { return Surface::new(self.gl, format) };
         (surface.outcomes, surface.was_sampled) = (Vec::new(), false);

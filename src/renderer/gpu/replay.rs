@@ -12,16 +12,21 @@ use crate::renderer::activity::{self, Activity};
 use crate::renderer::calls::{Call, Lowering};
 use crate::renderer::shader::loop_guard::BUDGET;
 use crate::values::constants::{BLEND, SAMPLE_ALPHA_TO_COVERAGE};
-use crate::values::draw::Draw;
+use crate::values::draw::{Draw, Step};
 use crate::values::error::{Error, Result};
 use crate::values::image::{Attachment, Pixels, TargetFormat};
-use crate::values::protocol::Outcome;
-use crate::values::recording::Recording;
+use crate::values::protocol::{Outcome, WATCHED_STEPS};
 use crate::values::shared::Id;
 
-/// How many of a recording's first steps have their samples counted, for the notes.
-pub const WATCHED_STEPS: usize = 64;
-/// How many of them are checked for blending to nothing.
+/// Which of a recording's steps have their samples counted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Watch {
+    Nothing,
+    First,
+    All,
+}
+
+/// How many of the first steps are checked for blending to nothing.
 const SPOT_CHECKED_STEPS: usize = 8;
 
 /// A draw that could take long is waited for on its own, so that it is known if it must be stopped.
@@ -37,21 +42,26 @@ fn spot_check(surface: &Surface) -> Vec<Pixels> {
 }
 
 impl Gpu {
-    /// The results that the steps sample must be at hand.
+    /// Goes on from `done` earlier steps. The results that the steps sample must be at hand.
     pub(super) fn run(
         &mut self,
-        recording: &Recording,
-        mut surface: Surface,
+        surface: &mut Surface,
         done: usize,
-        watched: usize,
-    ) -> Result<Surface> {
+        steps: &[&Step],
+        watch: Watch,
+    ) -> Result<()> {
+        let watched = match watch {
+            Watch::Nothing => 0,
+            Watch::First => WATCHED_STEPS,
+            Watch::All => usize::MAX,
+        };
         let (mut lowering, mut calls, mut queries) = (Lowering::default(), Vec::new(), Vec::new());
-        let can_spot_check = !recording.format.antialias && !recording.format.colors.is_empty();
+        let can_spot_check = !surface.format.antialias && !surface.format.colors.is_empty();
         surface.bind();
-        for (at, step) in (done..).zip(recording.steps_from(done)) {
+        for (at, step) in (done..).zip(steps) {
             let draw = step.as_draw();
             let made_textures = draw.map(|draw| self.prepare_textures(draw)).transpose()? == Some(true);
-            let guard = draw.map(|draw| self.guard_scissor(&surface, &draw.state)).transpose()?.flatten();
+            let guard = draw.map(|draw| self.guard_scissor(surface, &draw.state)).transpose()?.flatten();
             if made_textures || guard.is_some() {
                 surface.bind();
                 lowering = Lowering::default();
@@ -67,16 +77,16 @@ impl Gpu {
             let query = (draw.is_some() && at < watched).then(|| Query::new(self.gl)).transpose()?;
             let is_spot_checked =
                 query.is_some() && at < SPOT_CHECKED_STEPS && can_spot_check && step.state().is_on(BLEND);
-            let before = is_spot_checked.then(|| spot_check(&surface));
-            let slow = draw.filter(|draw| may_be_slow(draw, &recording.format));
+            let before = is_spot_checked.then(|| spot_check(surface));
+            let slow = draw.filter(|draw| may_be_slow(draw, &surface.format));
             self.execute_step(&calls, query.as_ref(), slow.map(|draw| (step.id(), draw)))?;
             if let Some(guard) = guard {
-                self.mend_leak(&surface, guard);
+                self.mend_leak(surface, guard);
                 surface.bind();
                 lowering = Lowering::default();
             }
             if at < watched {
-                queries.push((query, before.is_some_and(|before| before == spot_check(&surface))));
+                queries.push((query, before.is_some_and(|before| before == spot_check(surface))));
             }
         }
         surface.outcomes.extend(queries.into_iter().map(|(query, maybe_invisible)| {
@@ -85,7 +95,8 @@ impl Gpu {
             });
             Outcome { samples, maybe_invisible }
         }));
-        Ok(surface)
+        surface.has_all_outcomes = surface.outcomes.len() == done + steps.len();
+        Ok(())
     }
 
     pub(super) fn execute_step(

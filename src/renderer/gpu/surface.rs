@@ -12,7 +12,7 @@ use crate::values::constants::{FLOAT, TextureKind::TEXTURE_2D, UNSIGNED_BYTE, UN
 use crate::values::error::{Result, bail};
 use crate::values::image::{Attachment, Pixels, TargetFormat};
 use crate::values::numbers::Numbers;
-use crate::values::protocol::Outcome;
+use crate::values::protocol::{Outcome, WATCHED_STEPS};
 use crate::values::state::Rect;
 
 /// What browsers use for `antialias: true`.
@@ -23,6 +23,7 @@ pub struct Surface {
     pub format: TargetFormat,
     /// Of the first steps that made its contents.
     pub outcomes: Vec<Outcome>,
+    pub has_all_outcomes: bool,
     /// Whether a pass has read its contents.
     pub was_sampled: bool,
     plain: Framebuffer,
@@ -93,6 +94,7 @@ impl Surface {
             gl,
             format: format.clone(),
             outcomes: Vec::new(),
+            has_all_outcomes: false,
             was_sampled: false,
             plain,
             textures,
@@ -106,6 +108,11 @@ impl Surface {
 
     pub fn cost(&self) -> usize {
         Surface::cost_of(&self.format)
+    }
+
+    /// Whether more of its steps were watched than usual.
+    pub fn is_counted(&self) -> bool {
+        self.outcomes.len() > WATCHED_STEPS
     }
 
     fn drawn(&self) -> &Framebuffer {
