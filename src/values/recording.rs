@@ -15,6 +15,8 @@ use super::shared::{Id, Shared};
 #[derive(Serialize, Deserialize)]
 pub struct Snapshot {
     pub attachments: Vec<Pixels>,
+    /// The id of the recording that it was taken of, whose result the renderer may still have.
+    pub taken_of: Id,
     /// How many draws it replaces.
     pub draws: usize,
     /// The GLSL cells that those drew with.
@@ -52,7 +54,8 @@ impl Recording {
         let shader_names = self.shader_names().into_iter().map(String::from).collect();
         let id = attachments.iter().fold(Id::of(&(draws, &shader_names)), |id, pixels| id.then(pixels.id()));
         let blank = Recording::new(self.format.clone());
-        let snapshot = Some(Shared::with_id(id, Snapshot { attachments, draws, shader_names }));
+        let snapshot =
+            Some(Shared::with_id(id, Snapshot { attachments, taken_of: self.id(), draws, shader_names }));
         Recording { snapshot, start: blank.start.then(id), drawn: self.drawn, ..blank }
     }
 

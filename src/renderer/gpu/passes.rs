@@ -77,7 +77,14 @@ impl Gpu {
     }
 
     pub(super) fn starting_surface(&mut self, recording: &Recording) -> Result<Surface> {
-        let (format, surface) = (&recording.format, self.spare_surface(&recording.format)?);
+        let format = &recording.format;
+        // An antialiased surface holds more than its snapshot, and the picture must not depend on the cache.
+        if let Some(snapshot) = recording.snapshot.as_ref().filter(|_| !format.antialias)
+            && let Some(surface) = self.surfaces.take(&snapshot.taken_of)
+        {
+            return Ok(surface.without_history());
+        }
+        let surface = self.spare_surface(format)?;
         if let Some(snapshot) = &recording.snapshot {
             format
                 .attachments()
@@ -102,9 +109,7 @@ impl Gpu {
                 suits(surface) && !surface.was_sampled && !surface.is_counted()
             })
             .or_else(|| self.surfaces.make_room(Surface::cost_of(format)).find(suits));
-        let Some(mut surface) = reused else { return Surface::new(self.gl, format) };
-        (surface.outcomes, surface.was_sampled) = (Vec::new(), false);
-        Ok(surface)
+        reused.map_or_else(|| Surface::new(self.gl, format), |surface| Ok(surface.without_history()))
     }
 
     pub(super) fn keep(&mut self, id: Id, surface: Surface) {

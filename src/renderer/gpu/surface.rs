@@ -102,6 +102,10 @@ impl Surface {
         })
     }
 
+    pub fn without_history(self) -> Surface {
+        Surface { outcomes: Vec::new(), was_sampled: false, ..self }
+    }
+
     pub fn cost_of(format: &TargetFormat) -> usize {
         format.bytes() + OVERHEAD_BYTES
     }
