@@ -23,6 +23,7 @@ struct Contents {
     unseen_draws: usize,
     erased_draws: usize,
     /// Of the recording as it stands.
+    is_sampled: bool,
     reader: PixelReader,
 }
 
@@ -65,7 +66,20 @@ impl Held {
 impl Contents {
     fn replace(&mut self, recording: Recording) {
         self.recording = recording;
-        self.reader = PixelReader::default();
+        (self.is_sampled, self.reader) = Default::default();
+    }
+
+    fn is_full(&self) -> bool {
+        self.recording.step_count() >= RECORDED_STEPS
+            || self.held.bytes + self.held.rendered_bytes > RECORDED_BYTES
+    }
+
+    /// Whether this is an uncleared buffer of a feedback loop that has just been cut at another.
+    /// Its old frames would make the loop as deep as before, and have it cut again at each turn.
+    fn is_behind_a_cut(&self, draw: &Draw) -> bool {
+        let is_shallow =
+            |source: &Recording| source.nesting() + RECORDED_NESTING / 2 <= self.recording.nesting();
+        self.is_sampled && draw.sources().all(is_shallow) && draw.sources().any(Recording::comes_of_snapshot)
     }
 
     /// A draw that the renderer had to give up on leaves the recording, so that the rest stays usable.
@@ -98,6 +112,7 @@ impl Target {
             held,
             unseen_draws: 0,
             erased_draws: 0,
+            is_sampled: false,
             reader: PixelReader::default(),
         })))
     }
@@ -121,9 +136,10 @@ impl Target {
         } else {
             None
         };
-        let is_full = contents.recording.step_count() >= RECORDED_STEPS
-            || contents.held.bytes + contents.held.rendered_bytes > RECORDED_BYTES;
-        if is_full && !wiped.is_some_and(|wiped| contents.recording.is_hidden_by(wiped)) {
+        let is_hidden = wiped.is_some_and(|wiped| contents.recording.is_hidden_by(wiped));
+        if (contents.is_full() && !is_hidden)
+            || step.as_draw().is_some_and(|draw| contents.is_behind_a_cut(draw))
+        {
             contents.freeze()?;
         }
         if let Step::Draw(draw) = &step {
@@ -135,7 +151,7 @@ impl Target {
         if contents.recording.record(step) {
             contents.held = Held::default();
         }
-        contents.reader = PixelReader::default();
+        (contents.is_sampled, contents.reader) = Default::default();
         Ok(())
     }
 
@@ -149,7 +165,7 @@ impl Target {
         if contents.recording.nesting().max(contents.held.renderings) >= RECORDED_NESTING {
             contents.freeze()?;
         }
-        contents.held.rendered_bytes = 0;
+        (contents.is_sampled, contents.held.rendered_bytes) = (true, 0);
         contents.look(|recording| Ok(Image::Rendered(recording.clone(), attachment).share()))
     }
 

@@ -34,6 +34,8 @@ pub struct Recording {
     drawn: Planes,
     /// At least the longest run of recordings that sample one another, ending here.
     nesting: u32,
+    /// Whether any of its steps may sample what comes of a snapshot.
+    samples_snapshot: bool,
 }
 
 impl Recording {
@@ -45,6 +47,7 @@ impl Recording {
             steps: Chain::default(),
             drawn: Planes(0),
             nesting: 0,
+            samples_snapshot: false,
         }
     }
 
@@ -61,7 +64,8 @@ impl Recording {
 
     /// The same start, followed by other steps. None is dropped, so their positions hold.
     fn with_steps<'a>(&self, steps: impl IntoIterator<Item = &'a Step>) -> Recording {
-        let start = Recording { steps: Chain::default(), nesting: 0, ..self.clone() };
+        let start =
+            Recording { steps: Chain::default(), nesting: 0, samples_snapshot: false, ..self.clone() };
         steps.into_iter().cloned().fold(start, Recording::followed_by)
     }
 
@@ -78,7 +82,10 @@ impl Recording {
         if let Step::Draw(draw) = &step {
             self.drawn = self.drawn | draw.state.written_planes();
         }
-        self.nesting = step.sources().map(|source| source.nesting + 1).fold(self.nesting, u32::max);
+        for source in step.sources() {
+            self.nesting = self.nesting.max(source.nesting + 1);
+            self.samples_snapshot |= source.comes_of_snapshot();
+        }
         self.steps.push(step);
     }
 
@@ -140,6 +147,10 @@ impl Recording {
 
     pub fn nesting(&self) -> u32 {
         self.nesting
+    }
+
+    pub fn comes_of_snapshot(&self) -> bool {
+        self.snapshot.is_some() || self.samples_snapshot
     }
 
     pub fn draws_in_snapshot(&self) -> usize {
