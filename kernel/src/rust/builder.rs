@@ -1,4 +1,4 @@
-//! Stands in for cargo when evcxr builds a cell, and calls rustc at once with the library that is already built.
+//! Stands in for cargo when evcxr builds a cell, and has rustc called at once with the library that is already built.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -9,13 +9,12 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use shaderbook::host::Session;
 
-use super::job::Order;
-use super::{compiler, dependencies, generated, stored};
+use super::job::{Order, SOURCE};
+use super::{compiler, dependencies};
 use crate::install::library;
 use crate::process::toolchain::Toolchain;
 
-const SOURCE: &str = "src/lib.rs";
-/// The kernel's rustc lacks the variables that `:build_env` sets, and may start before another file is written.
+/// With one of these, or with a crate's macros, a build can depend on more than its source.
 const REACHING_OUT: [&str; 5] = ["env!", "include!", "include_str!", "include_bytes!", "#[path"];
 
 /// What the kernel found at its start.
@@ -97,60 +96,18 @@ fn compile(
             log.split_inclusive('\n').filter(|error| !error.contains("E0521")).collect::<String>().into();
         return Ok(output);
     }
-    let arguments = rustc.get_args().map(|argument| argument.to_string_lossy().into()).collect();
-    let mut order = Order { arguments, source: String::new(), output: cell.clone() };
-    rustc.args([SOURCE, "-o"]).arg(&cell);
-    let output = build(&fs::read_to_string(SOURCE)?, &mut |source| {
-        fs::write(SOURCE, &source)?;
-        let is_self_contained =
-            own_crates.is_empty() && !REACHING_OUT.iter().any(|word| source.contains(word));
-        order.source = source;
-        let built = is_self_contained.then(|| compiler::build(session, &order).ok()).flatten();
-        built.map_or_else(|| rustc.output(), Ok)
-    })?;
+    let source = fs::read_to_string(SOURCE)?;
+    let reaches_out =
+        |line: &str| !line.starts_with("//") && REACHING_OUT.iter().any(|word| line.contains(word));
+    let is_self_contained = own_crates.is_empty() && !source.lines().any(reaches_out);
+    let order = Order {
+        arguments: rustc.get_args().map(|argument| argument.to_string_lossy().into()).collect(),
+        environment: (!is_self_contained).then(|| env::vars_os().collect()),
+        source,
+        output: cell.clone(),
+    };
+    let output = compiler::build(session, &order)?;
     let record = env::var_os("EVCXR_EXECUTION_SO_PATH").context("evcxr names a file for the result")?;
     fs::write(record, cell.as_os_str().as_encoded_bytes())?;
     Ok(output)
-}
-
-fn complains_of(output: &Output, words: &str) -> bool {
-    memchr::memmem::find(&output.stderr, words.as_bytes()).is_some()
-}
-
-/// Builds the source with as many of our amendments as it can take.
-fn build(source: &str, rustc: &mut dyn FnMut(String) -> io::Result<Output>) -> io::Result<Output> {
-    /// Exists if the last build found that the cell's value cannot show itself. Each build is a new process.
-    const PLAIN_VALUE: &str = "plain-value";
-    let (mut kept, mut unused) = (stored::redeclared(source), stored::unused(source));
-    let mut attempt = |source: &str| -> io::Result<Output> {
-        loop {
-            let output = rustc(generated::amended(source, &kept, &unused))?;
-            if !unused.is_empty() && complains_of(&output, "E042") {
-                // For a name that it cannot find, rustc suggests the nearest of all the variables.
-                unused.clear();
-            } else if !kept.is_empty() && (complains_of(&output, "E0382") || complains_of(&output, "E0505")) {
-                // An old value that the cell has moved cannot be kept.
-                kept.clear();
-            } else {
-                return Ok(output);
-            }
-        }
-    };
-    let is_plain = |output: &Output| complains_of(output, "`evcxr_display`");
-    let Some(displaying) = generated::displaying_again(source) else {
-        let output = attempt(source)?;
-        if is_plain(&output) {
-            fs::write(PLAIN_VALUE, "")?
-        } else {
-            drop(fs::remove_file(PLAIN_VALUE))
-        }
-        return Ok(output);
-    };
-    if !fs::exists(PLAIN_VALUE)? {
-        let output = attempt(&displaying)?;
-        if !is_plain(&output) {
-            return Ok(output);
-        }
-    }
-    attempt(source)
 }

@@ -11,12 +11,13 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{ExitStatus, Output};
 use std::sync::{Arc, Mutex};
-use std::{mem, thread};
+use std::{fs, mem, thread};
 
 use shaderbook::host::{Session, lock};
 
-use super::job::{Built, Job, Order};
-use super::{functions, generated};
+use super::attempts::Attempts;
+use super::generated;
+use super::job::{Built, Environment, Job, Order, SOURCE};
 use crate::process::launch::evcxr_folder;
 
 /// A cell whose value cannot show itself takes two builds. More would only wait for a core.
@@ -31,7 +32,9 @@ pub fn build(session: &Session, order: &Order) -> io::Result<Output> {
     let mut stream = UnixStream::connect(socket(session))?;
     stream.write_all(&serde_json::to_vec(order)?)?;
     stream.shutdown(Shutdown::Write)?;
-    let Built { status, log } = serde_json::from_str(&io::read_to_string(stream)?)?;
+    let answer: Result<Built, String> = serde_json::from_str(&io::read_to_string(stream)?)?;
+    let Built { status, log } =
+        answer.map_err(|error| io::Error::other(format!("cannot run rustc: {error}")))?;
     Ok(Output { status: ExitStatus::from_raw(status), stdout: Vec::new(), stderr: log.into() })
 }
 
@@ -44,6 +47,7 @@ struct State {
     variables: BTreeMap<String, String>,
     orders: Vec<Order>,
     has_run: bool,
+    has_plain_value: bool,
 }
 
 pub struct Compiler {
@@ -60,7 +64,6 @@ impl Compiler {
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
                 let own = own.clone();
-                // A builder that gets no answer runs rustc itself.
                 thread::spawn(move || own.serve(stream).ok());
             }
         });
@@ -78,7 +81,7 @@ impl Compiler {
         } else {
             1
         };
-        for order in orders.into_iter().take(likely) {
+        for order in orders.into_iter().take(likely).take_while(|order| order.environment.is_none()) {
             let Some(source) = generated::edited(&order.source, &last, cell, state.has_run) else {
                 break;
             };
@@ -97,22 +100,18 @@ impl Compiler {
         state.loaded.take_if(|_| self.session.is_interrupted());
     }
 
-    fn load(&self) -> io::Result<Job> {
-        Job::load(&self.rustc, &evcxr_folder(&self.session))
+    fn load(&self, environment: Option<&Environment>) -> io::Result<Job> {
+        Job::load(&self.rustc, &evcxr_folder(&self.session), environment)
     }
 
     fn begin_job(&self, state: &mut State, order: &Order) -> io::Result<Job> {
-        let shortened = functions::without_idle(&order.source, &state.cell);
-        self.loaded_job(state)?.start(order, shortened)
-    }
-
-    fn loaded_job(&self, state: &mut State) -> io::Result<Job> {
-        let job = state.loaded.take_if(Job::is_alive).map_or_else(|| self.load(), Ok)?;
+        let loaded = state.loaded.take_if(|job| order.environment.is_none() && job.is_alive());
+        let job = loaded.map_or_else(|| self.load(order.environment.as_ref()), Ok)?;
         // One that was started after the signal would never get it.
         if self.session.is_interrupted() {
             return Err(io::ErrorKind::Interrupted.into());
         }
-        Ok(job)
+        job.start(order)
     }
 
     fn job_for(&self, order: &Order) -> io::Result<Job> {
@@ -125,20 +124,30 @@ impl Compiler {
         self.begin_job(state, order)
     }
 
+    fn fulfil(&self, order: &Order) -> io::Result<Built> {
+        let rustc = |source| {
+            // The kernel finds the line of a panic there.
+            fs::write(evcxr_folder(&self.session).join(SOURCE), &source)?;
+            let attempt = Order { source, ..order.clone() };
+            self.job_for(&attempt)?.finish(&attempt)
+        };
+        let cell = lock(&self.state).cell.clone();
+        let mut attempts =
+            Attempts { cell: &cell, has_plain_value: lock(&self.state).has_plain_value, rustc: &rustc };
+        let built = attempts.build(&order.source);
+        lock(&self.state).has_plain_value = attempts.has_plain_value;
+        built
+    }
+
     fn serve(&self, mut stream: UnixStream) -> io::Result<()> {
-        let order = serde_json::from_str(&io::read_to_string(&stream)?)?;
-        let job = self.job_for(&order)?;
-        let (is_shortened, mut built) = (job.is_shortened, job.finish(&order)?);
-        // An error may be better told with every function in sight. A value that cannot show itself is no error.
-        if is_shortened && built.status != 0 && !built.log.contains("`evcxr_display`") {
-            let job = self.loaded_job(&mut lock(&self.state))?;
-            built = job.start(&order, None)?.finish(&order)?;
-        }
+        let built = self
+            .fulfil(&serde_json::from_str(&io::read_to_string(&stream)?)?)
+            .map_err(|error| error.to_string());
         stream.write_all(&serde_json::to_vec(&built)?)?;
         drop(stream);
         let state = &mut *lock(&self.state);
         if !state.loaded.as_mut().is_some_and(Job::is_alive) {
-            state.loaded = Some(self.load()?);
+            state.loaded = Some(self.load(None)?);
         }
         Ok(())
     }

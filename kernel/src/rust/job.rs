@@ -1,5 +1,6 @@
 //! One run of rustc. It loads before its work is known, which is a fifth of its time.
 
+use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Write};
 use std::os::unix::process::ExitStatusExt;
@@ -9,11 +10,18 @@ use std::process::{Child, Command, Stdio};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+/// In evcxr's folder.
+pub const SOURCE: &str = "src/lib.rs";
+
+pub type Environment = Vec<(OsString, OsString)>;
+
 /// All that a build depends on.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Order {
     /// Without the input and the output.
     pub arguments: Vec<String>,
+    /// With what `:build_env` sets, for a build that could read that or other files. Such a build cannot start early.
+    pub environment: Option<Environment>,
     pub source: String,
     pub output: PathBuf,
 }
@@ -29,19 +37,20 @@ pub struct Built {
 pub struct Job {
     rustc: Child,
     folder: TempDir,
-    pub is_shortened: bool,
 }
 
 impl Job {
     /// Its folder lies beside `src` in `project`, so relative paths mean the same from both.
-    pub fn load(rustc: &Path, project: &Path) -> io::Result<Job> {
+    pub fn load(rustc: &Path, project: &Path, environment: Option<&Environment>) -> io::Result<Job> {
         let folder = tempfile::tempdir_in(project)?;
         let mut command = Command::new(rustc);
         command.arg("@/dev/stdin").current_dir(project);
+        if let Some(environment) = environment {
+            command.env_clear().envs(environment.iter().cloned());
+        }
         Ok(Job {
             rustc: command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?,
             folder,
-            is_shortened: false,
         })
     }
 
@@ -53,11 +62,9 @@ impl Job {
         self.folder.path().join("cell")
     }
 
-    /// `shortened` stands in for the order's source.
-    pub fn start(mut self, order: &Order, shortened: Option<String>) -> io::Result<Job> {
-        self.is_shortened = shortened.is_some();
+    pub fn start(mut self, order: &Order) -> io::Result<Job> {
         let (folder, output) = (self.folder.path().display(), self.output());
-        fs::write(self.folder.path().join("lib.rs"), shortened.as_ref().unwrap_or(&order.source))?;
+        fs::write(self.folder.path().join("lib.rs"), &order.source)?;
         let own = format!("{folder}/lib.rs\n--remap-path-prefix={folder}=src\n-o\n{}\n", output.display());
         let mut stdin = self.rustc.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
         stdin.write_all((own + &order.arguments.join("\n")).as_bytes())?;

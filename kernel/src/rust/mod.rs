@@ -1,5 +1,6 @@
 //! Rust cells. evcxr keeps their variables, our builder compiles them, and our relay reads what they print.
 
+mod attempts;
 pub mod builder;
 mod commands;
 mod compiler;
