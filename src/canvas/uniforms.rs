@@ -1,7 +1,6 @@
 //! The uniforms that a canvas has set, for each program.
 
 use std::collections::{BTreeMap, HashMap};
-use std::iter::repeat;
 use std::sync::{Arc, Mutex, Weak};
 
 use super::input::{Data, Given, Value};
@@ -147,13 +146,10 @@ impl Uniforms {
             Argument::Texture(texture) => Setting::Texture(texture),
             Argument::Numbers(given) => {
                 let given = fitted(variable, first, &given)?;
-                let mut all = match values.remove(&variable.name) {
+                let mut all = variable.fit(match values.remove(&variable.name) {
                     Some(Setting::Numbers(_, old)) => old,
                     _ => Arc::default(),
-                };
-                if all.len() != variable.components() {
-                    all = all.iter().copied().chain(repeat(0.0)).take(variable.components()).collect();
-                }
+                });
                 // In place, or setting each element of an array would copy all the others.
                 Arc::make_mut(&mut all)[first * variable.ty.components()..][..given.len()]
                     .copy_from_slice(&given);

@@ -64,13 +64,6 @@ fn variable<'a>(draw: &'a Draw, name: &str) -> Option<&'a Variable> {
         .find(|uniform| *uniform.name == *name || uniform.alias.as_deref() == Some(name))
 }
 
-fn recorded(draw: &Draw, variable: &Variable) -> Vec<f64> {
-    match draw.uniforms.get(&variable.name) {
-        Some(Uniform::Numbers(_, values)) => values.to_vec(),
-        _ => vec![0.0; variable.components()],
-    }
-}
-
 /// What a control can drive, in words, if `ty` is not that.
 fn unsuited(kind: &ControlKind, ty: GlslType) -> Option<&'static str> {
     let floats =
@@ -172,7 +165,7 @@ impl Live {
                     bail!("uniform `{name}` is a {}, and {wanted}", variable.type_name());
                 }
                 check_replayable(recording)?;
-                found = found.or(Some((variable, recorded(draw, variable))));
+                found = found.or(Some((variable, draw.numbers(variable).to_vec())));
             }
         }
         let Some((variable, start)) = found else {
@@ -217,7 +210,7 @@ impl Live {
             live.view.recording = live.view.recording.map_draws(&mut |draw| {
                 if let Some(variable) = variable(draw, name).filter(|_| control.drives(draw)).cloned() {
                     let moved = if control.kind == ControlKind::Orbit {
-                        orbited(&recorded(draw, &variable), value[0], value[1])
+                        orbited(&draw.numbers(&variable), value[0], value[1])
                     } else {
                         value.to_vec()
                     };

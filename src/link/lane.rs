@@ -13,7 +13,7 @@ const BREAK_EVEN: f64 = 2.5e6;
 fn is_light(recording: &Recording) -> bool {
     let mut runs = 0.0;
     recording.with_sources().iter().all(|pass| {
-        pass.draws().all(|(.., draw)| {
+        pass.draws_backwards().all(|draw| {
             let (vertices, samples) = (
                 draw.range.count() as f64 * f64::from(draw.instances),
                 if pass.format.antialias { 4.0 } else { 1.0 },

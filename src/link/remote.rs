@@ -14,45 +14,31 @@ use crate::lock::lock;
 use crate::session::{BINARY_VARIABLE, KEEP_FREED_MEMORY, Lane, Session};
 use crate::values::error::{Error, Result, bail};
 use crate::values::protocol::Request;
-use crate::values::shared::{IdSet, encode};
-use crate::values::wire::{Reply, round_trip};
+use crate::values::wire::{ATTEMPTS, Outbox};
 
-/// The renderer is only a cache, so a request that it died on is simply made again.
-const ATTEMPTS: usize = 4;
 const START_LIMIT: Duration = Duration::from_secs(20);
 
 /// For each lane.
-static SENT: [Mutex<Option<IdSet>>; 2] = [const { Mutex::new(None) }; 2];
+static OUTBOXES: [Mutex<Outbox>; 2] = [const { Mutex::new(Outbox::new()) }; 2];
 
 pub fn exchange(request: Request) -> Result<Vec<u8>> {
     let session = Session::current()?;
     let lane = lane_for(&request, &session);
-    let mut sent = lock(&SENT[lane as usize]);
-    let sent = sent.get_or_insert_default();
-    let mut last_failure = String::new();
-    for _ in 0..ATTEMPTS {
+    // A connection kept in a static would leak a descriptor for each cell.
+    let connect = |outbox: &mut Outbox| {
         if session.is_interrupted() {
             bail!("interrupted");
         }
-        // A connection kept in a static would leak a descriptor for each cell.
-        let mut stream = match UnixStream::connect(session.renderer_socket(lane)) {
-            Ok(stream) => stream,
-            Err(_) => {
-                sent.clear();
-                start(&session, lane)?
-            }
-        };
-        match round_trip(&mut stream, &encode(&request, sent)) {
-            Ok(Reply::Answer(bytes)) => return Ok(bytes.into_vec()),
-            Ok(Reply::Failed(error)) => return Err(error),
-            Ok(Reply::Missing) => {}
-            Err(error) => last_failure = error.to_string(),
-        }
-        sent.clear();
-    }
-    bail!(
-        "the renderer stopped {ATTEMPTS} times in a row ({last_failure}). It may be out of memory: try a smaller picture, or run `shaderbook doctor`"
-    )
+        UnixStream::connect(session.renderer_socket(lane)).or_else(|_| {
+            outbox.forget();
+            start(&session, lane)
+        })
+    };
+    lock(&OUTBOXES[lane as usize]).ask(&request, connect)?.or_else(|failure| {
+        bail!(
+            "the renderer stopped {ATTEMPTS} times in a row ({failure}). It may be out of memory: try a smaller picture, or run `shaderbook doctor`"
+        )
+    })
 }
 
 fn binary() -> Result<PathBuf> {

@@ -5,24 +5,20 @@ use std::sync::Mutex;
 
 use crate::lock::lock;
 use crate::session::Session;
+use crate::values::error::Error;
 use crate::values::protocol::View;
-use crate::values::shared::{IdSet, encode};
-use crate::values::wire::{Reply, round_trip};
+use crate::values::wire::Outbox;
 
-static SENT: Mutex<Option<IdSet>> = Mutex::new(None);
+static OUTBOX: Mutex<Outbox> = Mutex::new(Outbox::new());
 
 pub fn remember_scene(scene: &View) {
     let Some(session) = Session::of_kernel().filter(|_| !scene.recording.shader_names().is_empty()) else {
         return;
     };
-    let mut sent = lock(&SENT);
     // If it cannot be sent, an edit is still checked and kept, only not shown.
-    for _ in 0..2 {
-        let reply = UnixStream::connect(session.scene_socket())
-            .and_then(|mut stream| round_trip(&mut stream, &encode(scene, sent.get_or_insert_default())));
-        if matches!(reply, Ok(Reply::Answer(_))) {
-            return;
-        }
-        *sent = None;
-    }
+    lock(&OUTBOX)
+        .ask(scene, |_| {
+            UnixStream::connect(session.scene_socket()).map_err(|error| Error::new(error.to_string()))
+        })
+        .ok();
 }

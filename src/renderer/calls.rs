@@ -184,9 +184,8 @@ pub fn lower_bindings(draw: &Draw, last: Option<&Draw>, calls: &mut Vec<Call>) {
         calls.push(Call::UseProgram(draw.program.clone()));
     }
     for (index, variable) in interface.uniforms.iter().enumerate().filter(|(_, variable)| variable.used) {
-        let value = draw.uniforms.get(&variable.name);
-        if last.is_none_or(|last| last.uniforms.get(&variable.name) != value) {
-            calls.push(lower_uniform(index, variable, value));
+        if last.is_none_or(|last| last.uniforms.get(&variable.name) != draw.uniforms.get(&variable.name)) {
+            calls.push(lower_uniform(index, variable, draw));
         }
     }
     for variable in interface.attributes.iter().filter(|variable| variable.used) {
@@ -219,9 +218,9 @@ pub fn lower_bindings(draw: &Draw, last: Option<&Draw>, calls: &mut Vec<Call>) {
     }
 }
 
-fn lower_uniform(index: usize, variable: &Variable, value: Option<&Uniform>) -> Call {
+fn lower_uniform(index: usize, variable: &Variable, draw: &Draw) -> Call {
     if let Some(sampler) = variable.ty.sampler {
-        let (image, sampling) = match value {
+        let (image, sampling) = match draw.uniforms.get(&variable.name) {
             Some(Uniform::Texture(sampled)) if sampled.incompleteness().is_none() => {
                 (Some(sampled.image.clone()), sampled.sampler)
             }
@@ -229,13 +228,7 @@ fn lower_uniform(index: usize, variable: &Variable, value: Option<&Uniform>) -> 
         };
         return Call::Texture(variable.location, sampler.kind as u32, image, sampling.into());
     }
-    let fitted =
-        |given: &[f64]| (0..variable.components()).map(|at| given.get(at).copied().unwrap_or(0.0)).collect();
-    let values: Arc<[f64]> = match value {
-        Some(Uniform::Numbers(_, values)) if values.len() == variable.components() => values.clone(),
-        Some(Uniform::Numbers(_, values)) => fitted(values),
-        _ => fitted(&[]),
-    };
+    let values = draw.numbers(variable);
     let Some(place) = variable.place else { return Call::Uniform(index, values) };
     let (columns, rows) = (usize::from(variable.ty.columns), usize::from(variable.ty.rows));
     let mut words = Vec::new();

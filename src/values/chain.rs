@@ -38,11 +38,9 @@ impl Chain {
         Chain(self.links().nth(self.len() - len).cloned())
     }
 
-    /// The steps from this position on, in order.
-    pub fn from(&self, position: usize) -> Vec<&Step> {
-        let mut steps: Vec<_> = self.links().take(self.len() - position).map(|link| &link.step).collect();
-        steps.reverse();
-        steps
+    /// From the last back.
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.links().map(|link| &link.step)
     }
 
     /// The length and the id of each prefix that is not empty, the longest first.

@@ -167,6 +167,14 @@ impl Draw {
         })
     }
 
+    /// Every component of a numeric uniform. One that was never set is zero.
+    pub fn numbers(&self, variable: &Variable) -> Arc<[f64]> {
+        variable.fit(match self.uniforms.get(&variable.name) {
+            Some(Uniform::Numbers(_, values)) => values.clone(),
+            _ => Arc::default(),
+        })
+    }
+
     /// The recordings that it samples as textures.
     pub fn sources(&self) -> impl Iterator<Item = &Recording> {
         self.textures().filter_map(|(_, sampled)| match &*sampled.image {

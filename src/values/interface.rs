@@ -1,5 +1,6 @@
 //! A linked program: its two texts and what they declare.
 
+use std::iter::repeat;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -39,6 +40,14 @@ impl Variable {
 
     pub fn components(&self) -> usize {
         self.ty.components() * self.elements()
+    }
+
+    /// The values, cut or filled with zeros to its size, which an edit of its shader may have changed.
+    pub fn fit(&self, values: Arc<[f64]>) -> Arc<[f64]> {
+        if values.len() == self.components() {
+            return values;
+        }
+        values.iter().copied().chain(repeat(0.0)).take(self.components()).collect()
     }
 
     pub fn type_name(&self) -> String {

@@ -53,7 +53,7 @@ impl Recording {
 
     /// A recording that starts from `attachments`, in place of this one's steps.
     pub fn frozen(&self, attachments: Vec<Pixels>) -> Recording {
-        let draws = self.draws_in_snapshot() + self.draws().count();
+        let draws = self.draws_in_snapshot() + self.draws_backwards().count();
         let shader_names = self.shader_names().into_iter().map(String::from).collect();
         let id = attachments.iter().fold(Id::of(&(draws, &shader_names)), |id, pixels| id.then(pixels.id()));
         let blank = Recording::new(self.format.clone());
@@ -142,7 +142,15 @@ impl Recording {
     }
 
     pub fn steps_from(&self, position: usize) -> Vec<&Step> {
-        self.steps.from(position)
+        let mut steps = Vec::with_capacity(self.step_count() - position);
+        steps.extend(self.steps.steps().take(self.step_count() - position));
+        steps.reverse();
+        steps
+    }
+
+    /// Quicker than `draws`, where their order is of no matter.
+    pub fn draws_backwards(&self) -> impl Iterator<Item = &Draw> {
+        self.steps.steps().filter_map(Step::as_draw)
     }
 
     pub fn nesting(&self) -> u32 {
@@ -159,15 +167,20 @@ impl Recording {
 
     /// Each draw with its position among the steps and its number, which counts from 1.
     pub fn draws(&self) -> impl Iterator<Item = (usize, usize, &Draw)> {
-        let draws = self.steps().into_iter().enumerate().filter_map(|(at, step)| Some((at, step.as_draw()?)));
+        self.numbered(self.steps())
+    }
+
+    fn numbered<'a>(&self, steps: Vec<&'a Step>) -> impl Iterator<Item = (usize, usize, &'a Draw)> {
+        let draws = steps.into_iter().enumerate().filter_map(|(at, step)| Some((at, step.as_draw()?)));
         draws.zip(self.draws_in_snapshot() + 1..).map(|((at, draw), number)| (at, number, draw))
     }
 
     /// The draws whose colour no later clear has wiped.
     pub fn visible_draws(&self) -> impl Iterator<Item = (usize, usize, &Draw)> {
-        let wipes_color = |step: &Step| matches!(step, Step::Clear(clear) if clear.wiped_planes(&self.format).contains(COLOR));
-        let start = self.steps().into_iter().rposition(wipes_color).unwrap_or(0);
-        self.draws().filter(move |(at, ..)| *at >= start)
+        let wipes_color = |step: &&Step| matches!(step, Step::Clear(clear) if clear.wiped_planes(&self.format).contains(COLOR));
+        let steps = self.steps();
+        let start = steps.iter().rposition(wipes_color).unwrap_or(0);
+        self.numbered(steps).filter(move |(at, ..)| *at >= start)
     }
 
     /// The attachment that `pixel` and `png` read.
@@ -203,18 +216,23 @@ impl Recording {
 
     /// The GLSL cells that its contents depend on.
     pub fn shader_names(&self) -> BTreeSet<&str> {
-        let mut names = self.frozen_shader_names();
-        for (.., draw) in self.with_sources().into_iter().flat_map(Recording::draws) {
-            names.extend(draw.program.vertex.name.as_deref());
-            names.extend(draw.program.fragment.name.as_deref());
+        let mut names = BTreeSet::new();
+        for recording in self.with_sources() {
+            names.extend(recording.names_in_snapshot());
+            let texts =
+                recording.draws_backwards().flat_map(|draw| [&draw.program.vertex, &draw.program.fragment]);
+            names.extend(texts.filter_map(|text| text.name.as_deref()));
         }
         names
     }
 
     /// Those of them that a replay cannot reach, because they drew into a snapshot.
     pub fn frozen_shader_names(&self) -> BTreeSet<&str> {
-        let snapshots = self.with_sources().into_iter().flat_map(|recording| &recording.snapshot);
-        snapshots.flat_map(|snapshot| &snapshot.shader_names).map(String::as_str).collect()
+        self.with_sources().into_iter().flat_map(Recording::names_in_snapshot).collect()
+    }
+
+    fn names_in_snapshot(&self) -> impl Iterator<Item = &str> {
+        self.snapshot.iter().flat_map(|snapshot| &snapshot.shader_names).map(String::as_str)
     }
 
     /// Drops a step, and any draw that samples its result.

@@ -6,11 +6,13 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::error::Error;
-use super::shared::{Store, decode, to_bytes};
+use super::error::{Error, Result};
+use super::shared::{IdSet, Store, decode, encode, to_bytes};
 
 /// Both ends must have been built from the same `values` folder.
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SHADERBOOK_PROTOCOL"));
+/// A reader is only a cache, so a message that it died on is simply sent again.
+pub const ATTEMPTS: usize = 4;
 /// An inbox ages its values whenever it has taken so much more than its largest message.
 const SLACK_BYTES: usize = 2 << 20;
 
@@ -28,7 +30,40 @@ impl Reply {
     }
 }
 
-pub fn round_trip(stream: &mut (impl Read + Write), message: &[u8]) -> io::Result<Reply> {
+/// The writing end. It remembers the shared values that it has sent, and only names them in later messages.
+pub struct Outbox(Option<IdSet>);
+
+impl Outbox {
+    pub const fn new() -> Outbox {
+        Outbox(None)
+    }
+
+    /// For a reader that has just started.
+    pub fn forget(&mut self) {
+        self.0 = None;
+    }
+
+    /// Sends a message, and again in full if the reader lacks a value or dies. The inner error is its last death.
+    pub fn ask<S: Read + Write>(
+        &mut self,
+        message: &impl Serialize,
+        connect: impl Fn(&mut Outbox) -> Result<S>,
+    ) -> Result<io::Result<Vec<u8>>> {
+        let mut failure = io::ErrorKind::InvalidData.into();
+        for _ in 0..ATTEMPTS {
+            match round_trip(&mut connect(self)?, &encode(message, self.0.get_or_insert_default())) {
+                Ok(Reply::Answer(bytes)) => return Ok(Ok(bytes.into_vec())),
+                Ok(Reply::Failed(error)) => return Err(error),
+                Ok(Reply::Missing) => {}
+                Err(error) => failure = error,
+            }
+            self.forget();
+        }
+        Ok(Err(failure))
+    }
+}
+
+fn round_trip(stream: &mut (impl Read + Write), message: &[u8]) -> io::Result<Reply> {
     let sending = write_frame(stream, VERSION.as_bytes()).and_then(|()| write_frame(stream, message));
     let version = read_frame(stream)?;
     if version != VERSION.as_bytes() {
