@@ -10,8 +10,10 @@ use crate::figures::live::Live;
 use crate::link;
 use crate::lock::lock;
 use crate::session::Session;
-use crate::values::error::{Result, bail};
+use crate::values::error::{Error, Result, bail};
+use crate::values::limits::{RECORDED_BYTES, RECORDED_NESTING, RECORDED_STEPS};
 use crate::values::protocol::View;
+use crate::values::recording::Recording;
 use crate::values::shader_text::ShaderText;
 use crate::values::validate::check_draw;
 use crate::values::wire::{Inbox, Reply};
@@ -40,6 +42,7 @@ impl Scenes {
     }
 
     /// The last picture of one of these shaders, with every named shader at its latest text.
+    /// An error starts with its mend.
     pub fn redrawn(&self, edited: &[&str]) -> Option<Result<Live>> {
         let scene = edited.iter().find_map(|name| lock(&self.0).get(*name).cloned())?;
         Some(redrawn(scene, edited))
@@ -49,8 +52,27 @@ impl Scenes {
 fn redrawn(View { recording, controls, .. }: View, edited: &[&str]) -> Result<Live> {
     let frozen = recording.frozen_shader_names();
     if let Some(name) = edited.iter().find(|name| frozen.contains(*name)) {
-        bail!("some of its draws with {name} have become a snapshot, which no edit can change");
+        bail!(
+            "Run the Rust cell again.\n\nPast {RECORDED_STEPS} steps, {} MiB or {RECORDED_NESTING} passes of feedback, a canvas keeps \
+             only a snapshot of its pixels, and some draws with {name} can no longer be made again.",
+            RECORDED_BYTES >> 20
+        );
     }
+    with_latest_shaders(&recording)
+        .map(|recording| {
+            // A control whose uniform the edit removed is left out.
+            controls.into_iter().fold(Live::new(recording), |live, control| {
+                live.with(control.program, &control.uniform, control.kind).unwrap_or(live)
+            })
+        })
+        .map_err(|error| {
+            Error::new(format!(
+                "Run the Rust cell again, or edit the other shader if the two do not fit.\n\n{error}"
+            ))
+        })
+}
+
+fn with_latest_shaders(recording: &Recording) -> Result<Recording> {
     let latest =
         |text: &ShaderText| text.name.as_ref().map_or(Ok(text.clone()), |name| look_up(name, text.stage));
     let mut relinked = HashMap::new();
@@ -67,8 +89,5 @@ fn redrawn(View { recording, controls, .. }: View, edited: &[&str]) -> Result<Li
     for pass in recording.with_sources() {
         pass.draws().try_for_each(|(.., draw)| check_draw(draw, &pass.format))?;
     }
-    // A control whose uniform the edit removed is left out.
-    Ok(controls.into_iter().fold(Live::new(recording), |live, control| {
-        live.with(control.program, &control.uniform, control.kind).unwrap_or(live)
-    }))
+    Ok(recording)
 }

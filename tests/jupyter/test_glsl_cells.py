@@ -64,6 +64,7 @@ def test_an_edit_that_a_snapshot_hides_shows_no_half_old_picture(kernel, scene):
     result = kernel.run(FRAGMENT.replace("1, 0, 0", "0, 0, 1"))
     assert set(result.data[-1]) == {"text/plain"}
     assert all(words in result.text for words in ("PAINT", "snapshot", "Run the Rust cell again"))
+    assert "other shader" not in result.text
     assert pixel(kernel.run(SCENE).picture, 21, 21) == BLUE
 
 

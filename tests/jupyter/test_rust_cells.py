@@ -119,7 +119,7 @@ def test_a_variable_whose_type_has_changed_is_dropped_and_not_misread(kernel, ol
     kernel.run(f"{old} let pair = {value}; let other = 7;")
     result = kernel.run(f"{new} other")
     assert result.text == "7" and "`pair` was lost" in result.stream("stderr")
-    kernel.fail("&pair", "cannot find value")
+    assert "moved" not in kernel.fail("&pair", "cannot find value", "its type was defined anew").error
 
 
 def test_a_variable_outlasts_changes_that_leave_its_type_alone(kernel):
@@ -230,6 +230,11 @@ def test_a_dependency_leaves_canvases_whole(kernel, folder):
     (folder / "mine/src/lib.rs").write_text("pub const N: i32 = 2;")
     assert kernel.run("(mine::N, old.pixel(0, 0))").text == "(2, [255, 0, 0, 255])"
     kernel.fail(':dep nothing = { path = "mine/src" }', "Cargo.toml")
+
+
+def test_a_build_sees_what_build_env_sets(kernel):
+    for word in ("one", "two"):
+        assert kernel.run(f':build_env WORD={word}\nenv!("WORD")').text == f'"{word}"'
 
 
 def test_a_cell_can_await_and_keeps_earlier_variables(kernel):

@@ -55,8 +55,7 @@ fn show(scenes: &Scenes, name: &str, edited: &[Checked], named: &Named) -> Resul
         None => Ok(text_data(format!("{name} is ready, and the shaders that include it follow."))),
         // An edit that touches both stages passes through this state, so the text stays in force.
         Some(Err(error)) => Ok(text_data(format!(
-            "{name} compiles and is in force, but the last picture cannot be drawn with it. \
-             Run the Rust cell again, or edit the other shader if the two do not fit.\n\n{error}"
+            "{name} compiles and is in force, but the last picture cannot be drawn with it. {error}"
         ))),
         Some(Ok(scene)) => {
             let mut controls: Vec<_> = edited.iter().flat_map(|shader| shader.controls.clone()).collect();

@@ -1,6 +1,6 @@
 //! Drives evcxr.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::env;
 use std::path::Path;
 use std::process::Command;
@@ -12,6 +12,7 @@ use shaderbook::host::{Bundle, KEEP_FREED_MEMORY, Session};
 
 use super::builder::Settings;
 use super::compiler::Compiler;
+use super::hints::{Loss, Unavailable};
 use super::relay::{Relay, Report};
 use super::{commands, errors, locals, stored};
 use crate::frontend::{Completions, Data, Failure, Frontend, Outcome, Stream, data_of, inspected_word};
@@ -35,8 +36,7 @@ pub struct Engine {
     compiler: Arc<Compiler>,
     /// The `:dep` line for the library.
     dependency: String,
-    /// Variables that were moved, or that lasted for one cell only.
-    unavailable: BTreeSet<String>,
+    unavailable: Unavailable,
 }
 
 fn runner(session: &Session, libraries: [&Path; 2]) -> Result<Command> {
@@ -70,7 +70,7 @@ impl Engine {
             relay,
             compiler,
             dependency,
-            unavailable: BTreeSet::new(),
+            unavailable: Unavailable::new(),
         };
         engine.add_library().map_err(|failure| anyhow!("the library did not load: {}", failure.report))?;
         engine.inspect(WARM_UP, WARM_UP.len());
@@ -113,16 +113,20 @@ impl Engine {
             match name.and_then(|name| Some((locals::hidden(&code, &name)?, name))) {
                 Some((hidden, name)) => {
                     code = hidden;
-                    self.unavailable.insert(name);
+                    self.unavailable.insert(name, Loss::NotKept);
                 }
                 None => break (result, report),
             }
         };
+        let outdated = report.outdated.clone();
+        self.unavailable.extend(outdated.iter().map(|name| (name.clone(), Loss::TypeChanged)));
         let outcome = self.conclude(&code, result, report, frontend, interrupts.is_raised());
         let left = self.variables();
         earlier.retain(|name| !left.contains(name));
-        self.unavailable
-            .extend(earlier.iter().filter(|_| outcome.is_ok() && !commands::clears(cell)).cloned());
+        let moved = earlier
+            .iter()
+            .filter(|name| outcome.is_ok() && !commands::clears(cell) && !outdated.contains(name));
+        self.unavailable.extend(moved.map(|name| (name.clone(), Loss::NotKept)));
         outcome.map_err(|failure| Failure {
             report: failure.report + &errors::lost_variables(&earlier),
             ..failure

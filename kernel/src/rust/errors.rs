@@ -1,13 +1,11 @@
 //! Words a Rust cell's failure, at the cell's own line.
 
-use std::collections::BTreeSet;
-
 use evcxr::CompilationError;
 use serde_json::Value;
 use shaderbook::host::{Diagnostic, Quote};
 
 use super::generated::line_in_cell;
-use super::hints;
+use super::hints::{self, Unavailable};
 
 /// Later errors are mostly echoes of the first.
 const MOST_ERRORS: usize = 5;
@@ -23,7 +21,7 @@ fn advice(child: &Value) -> Option<String> {
     is_of_use.then(|| proposed.map_or(message.into(), |code| format!("{message}: `{code}`")))
 }
 
-fn compile_error(error: &CompilationError, cell: &str, unavailable: &BTreeSet<String>) -> String {
+fn compile_error(error: &CompilationError, cell: &str, unavailable: &Unavailable) -> String {
     let mut diagnostic = Diagnostic { message: error.message(), ..Diagnostic::default() };
     let mut places: Vec<_> = error.spanned_messages().iter().collect();
     places.sort_by_key(|place| !place.is_primary);
@@ -54,7 +52,7 @@ fn compile_error(error: &CompilationError, cell: &str, unavailable: &BTreeSet<St
     diagnostic.render()
 }
 
-pub fn compile_errors(errors: &[CompilationError], cell: &str, unavailable: &BTreeSet<String>) -> String {
+pub fn compile_errors(errors: &[CompilationError], cell: &str, unavailable: &Unavailable) -> String {
     if hints::is_stray_glsl(cell) {
         return "error: this looks like GLSL in a Rust cell\n  = help: make `%%shader` the cell's first line"
             .into();

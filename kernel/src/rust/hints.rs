@@ -1,19 +1,32 @@
 //! Mends for the Rust errors that come of notebooks and of WebGL habits, which rustc cannot know.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use evcxr::CompilationError;
 
-/// `unavailable` holds the variables that earlier cells had, and no longer keep.
-pub fn hint(error: &CompilationError, unavailable: &BTreeSet<String>) -> Option<String> {
+pub enum Loss {
+    /// It was moved, or lasted for one cell only.
+    NotKept,
+    TypeChanged,
+}
+
+/// The variables that earlier cells had, and no longer keep.
+pub type Unavailable = BTreeMap<String, Loss>;
+
+pub fn hint(error: &CompilationError, unavailable: &Unavailable) -> Option<String> {
     let message = error.message();
     let name = message.split('`').nth(1).unwrap_or("");
     let is_canvas = message.contains("Canvas`");
     match error.code()? {
-        "E0425" if unavailable.contains(name) => Some(format!(
-            "an earlier cell had `{name}`, but could not keep it. If it was moved, run that cell again and pass `&{name}`. \
-             A closure, an iterator or a borrow lasts for one cell only: use a `fn`, or collect it"
-        )),
+        "E0425" => Some(match unavailable.get(name)? {
+            Loss::NotKept => format!(
+                "an earlier cell had `{name}`, but could not keep it. If it was moved, run that cell again and pass `&{name}`. \
+                 A closure, an iterator or a borrow lasts for one cell only: use a `fn`, or collect it"
+            ),
+            Loss::TypeChanged => {
+                format!("`{name}` was lost when its type was defined anew: run the cell that made it again")
+            }
+        }),
         "E0609" if is_canvas && !name.contains(char::is_lowercase) => {
             Some(format!("constants stand alone: write `{name}`"))
         }

@@ -28,6 +28,8 @@ pub struct Report {
     pub failures: Vec<(String, String)>,
     pub panicked: bool,
     pub returned_error: bool,
+    /// The variables that were dropped because their types were defined anew.
+    pub outdated: Vec<String>,
     /// evcxr cuts a prompt at its first colon.
     pub prompt: String,
 }
@@ -155,6 +157,7 @@ impl Relay {
                     ("EVCXR_PANIC_NOTIFICATION", _) => report.panicked = true,
                     ("EVCXR_ERROR_OCCURRED", _) => report.returned_error = true,
                     ("EVCXR_EXECUTION_COMPLETE", _) => self.is_running.store(false, SeqCst),
+                    ("EVCXR_VARIABLE_CHANGED_TYPE", name) => report.outdated.push(name.into()),
                     (_, prompt) => report.prompt = prompt.into(),
                 }
                 if !self.is_abandoned.load(SeqCst) {
