@@ -182,3 +182,16 @@ fn a_picture_has_at_most_three_notes() {
     (0..6).for_each(|draw| paint(&gl, RED, 2.0 + f64::from(draw)));
     assert_eq!(gl.notes().causes(), [Cause::Clipped; 3]);
 }
+
+#[test]
+fn counting_the_fragments_does_not_change_the_notes() {
+    let gl = canvas(8, 8);
+    gl.viewport(0, 0, 3, 3);
+    paint(&gl, RED, 0.0);
+    (0..70).for_each(|_| gl.draw_arrays(TRIANGLES, 0, 3));
+    gl.uniform("z", 2.0);
+    (0..400).for_each(|_| gl.draw_arrays(TRIANGLES, 0, 3));
+    assert_eq!(gl.notes().causes(), []);
+    assert_eq!(gl.count_fragments(), [vec![9; 71], vec![0; 400]].concat());
+    assert_eq!(gl.notes().causes(), []);
+}

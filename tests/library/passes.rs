@@ -75,3 +75,28 @@ fn buffers_that_outgrow_the_renderers_cache_keep_their_contents() {
     }
     assert_eq!(web.read(30 % 12), web.model[30 % 12]);
 }
+
+#[test]
+fn a_loop_of_uncleared_buffers_is_cut_once_and_not_at_every_turn() {
+    let mut web = Web::new(2, 1);
+    for pass in 0..52 {
+        web.mix([pass % 2, 1 - pass % 2, 1 - pass % 2], 1, true);
+    }
+    for at in 0..2 {
+        assert_eq!(web.read(at), web.model[at]);
+        // The cut came after 32 passes, half of them in each.
+        let history = web.gl.explain(0, 0);
+        assert_eq!((history.draws_in_snapshot, history.events.len()), (16, 10));
+    }
+}
+
+#[test]
+fn a_canvas_that_gathers_a_loops_frames_holds_their_sum() {
+    let (mut web, mut sum) = (Web::new(3, 2), 0);
+    for pass in 0..100 {
+        web.mix([pass % 2, 1 - pass % 2, 1 - pass % 2], 3, false);
+        web.mix([2, pass % 2, pass % 2], 1, true);
+        sum += (web.model[pass % 2] * 4 + 1) % 16;
+    }
+    assert_eq!(web.read(2), sum);
+}

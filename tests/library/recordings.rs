@@ -43,3 +43,23 @@ fn an_earlier_picture_keeps_its_uniforms_and_steps() {
     gl.uniform("pair[1]", unit(BLUE));
     assert_eq!((cover(&gl).pixel(0, 0), earlier.pixel(0, 0)), ([255, 0, 255, 255], RED));
 }
+
+#[test]
+fn counts_are_whole_whatever_was_read_or_counted_before() {
+    for seed in 0..20 {
+        let (mut random, mut expected) = (fastrand::Rng::with_seed(seed), Vec::new());
+        let gl = prepared(8, "", "color = vec4(1);");
+        for _ in 0..200 {
+            let side = random.u32(..=8);
+            gl.viewport(0, 0, side, side);
+            cover(&gl);
+            expected.push(side * side);
+            match random.u32(..40) {
+                0 => assert_eq!(gl.count_fragments(), expected, "seed {seed}"),
+                1 | 2 => drop(gl.pixels()),
+                _ => {}
+            }
+        }
+        assert_eq!(gl.count_fragments(), expected, "seed {seed}");
+    }
+}
