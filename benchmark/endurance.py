@@ -51,10 +51,15 @@ def ageing(name: str, vary: Callable[[int, str], str]) -> None:
     print(f"Around the 10th and the 200th cell, {name}: {early:.0f} and {late:.0f} ms, {late / early:.2f}×")
 
 
+def renamed(n: int, cell: str) -> str:
+    return re.sub(r"\bgl\b", f"gl{n}", cell)
+
+
 def endurance() -> None:
     print()
     ageing("one cell, edited", lambda _, cell: cell)
-    ageing("a new variable in each", lambda n, cell: re.sub(r"\bgl\b", f"gl{n}", cell))
+    ageing("a new variable in each", renamed)
+    ageing("three new variables in each", lambda n, cell: f"let a{n} = [1.0; 3]; let b{n} = {n};" + renamed(n, cell))
     ageing("a new function in each", lambda n, cell: f"fn draw{n}() -> Canvas {{ {cell} }}\nlet gl = draw{n}();\ngl")
     with Kernel() as kernel:
         for cell in (f"%%vertex V\n{vertex()}", f"%%fragment F\n{RED}", cells.rust_triangle("V", "F")):

@@ -11,6 +11,8 @@ from benchmark.workloads import FEATURES, HELPERS
 from tests.kernels import TARGET, Kernel
 
 RUNS = 5
+# The two sizes take turns, so that a busy spell of the machine does not pass for growth.
+ROUNDS = 5
 # Takes a feature's name, a size and some fresh numbers. Prints to stderr the seconds of each run,
 # and the kilobytes by which the first raised its peak memory.
 PROGRAM = """use shaderbook::prelude::*;
@@ -43,11 +45,18 @@ def build_program(folder: Path) -> Path:
     return folder / "features"
 
 
-def in_program(program: Path, name: str, size: int) -> str:
+def run_program(program: Path, name: str, size: int) -> tuple[float, float]:
+    """The median milliseconds of a few runs in one process, and the megabytes of the first."""
     command = [str(program), name, str(size), *(fresh() for _ in range(RUNS))]
     report = subprocess.run(command, cwd=program.parent, check=True, capture_output=True, text=True).stderr
     seconds, kilobytes = zip(*(map(float, line.split()) for line in report.splitlines()), strict=True)
-    return f"{median(seconds) * 1000:.1f} | {kilobytes[0] / 1000:.0f}"
+    return median(seconds) * 1000, kilobytes[0] / 1000
+
+
+def in_program(program: Path, name: str, size: int) -> str:
+    rounds = [(*run_program(program, name, size), *run_program(program, name, 10 * size)) for _ in range(ROUNDS)]
+    usual, usual_memory, large, large_memory = map(median, zip(*rounds, strict=True))
+    return f"{usual:.1f} | {large:.1f} | {large / usual:.1f}× | {usual_memory:.0f} | {large_memory:.0f}"
 
 
 def in_cell(kernel: Kernel, code: str, size: int) -> str:
@@ -59,10 +68,10 @@ def features() -> None:
     with tempfile.TemporaryDirectory() as folder, Kernel(cwd=folder) as kernel:
         program = build_program(Path(folder))
         kernel.run(HELPERS + "let gl = scene(1, 1, 0.0);")
-        print("\n| Feature | Size | Cell | Program | MB | Cell ×10 | Program ×10 | MB ×10 |\n" + "|---" * 8 + "|")
+        print("\n| Feature | Size | Cell | ×10 | Program | ×10 | Growth | MB | ×10 |\n" + "|---" * 9 + "|")
         for name, (size, code) in FEATURES.items():
-            figures = (f"{in_cell(kernel, code, n)} | {in_program(program, name, n)}" for n in (size, 10 * size))
-            print(f"| {name} | {size:,} | {' | '.join(figures)} |", flush=True)
+            cells = " | ".join(in_cell(kernel, code, n) for n in (size, 10 * size))
+            print(f"| {name} | {size:,} | {cells} | {in_program(program, name, size)} |", flush=True)
         requests: dict[str, Callable[[], str]] = {
             "completion": lambda: kernel.client.complete(f"let a = {fresh()}; gl.depth_"),
             "Shift-Tab": lambda: kernel.client.inspect(f"let a = {fresh()}; gl.depth_func"),

@@ -51,14 +51,16 @@ fn passes(count: usize, t: f64) -> Canvas {{
     gl
 }}
 /// Four pairs of float buffers, each of which samples the one before and its own last frame.
-fn web(pixels: usize, t: f64) -> Canvas {{
+fn web(pixels: usize, frames: usize, clears: bool, t: f64) -> Canvas {{
     let side = pixels.isqrt();
     let gl = using(side, {quoted(COVER)}, {quoted(MIXER)});
     let targets = [(); 8].map(|()| gl.framebuffer_with(side, side, &[RGBA32F]));
     gl.uniform("t", t);
-    for pass in 0..24 {{
+    for pass in 0..4 * frames {{
         gl.bind_framebuffer(&targets[pass % 8]);
-        gl.clear(COLOR);
+        if clears {{
+            gl.clear(COLOR);
+        }}
         gl.uniform("s", targets[(pass + 7) % 8].texture());
         gl.uniform("own", targets[(pass + 4) % 8].texture());
         gl.draw_arrays(TRIANGLES, 0, 3);
@@ -92,6 +94,15 @@ fn tinted(count: usize, t: f64) {{
     let gl = using(8, {quoted(MOVED)}, {quoted(TINTED)});
     (0..count).for_each(|n| gl.uniform(&format!("tints[{{}}]", n % 1000), [t; 3]));
 }}
+/// Draws on and on, and shows the picture now and then.
+fn unfold(gl: Canvas, shows: usize, t: f64) {{
+    gl.clear_color(t.fract() * 9.0, 0, 0, 1);
+    gl.clear(COLOR);
+    for _ in 0..shows {{
+        (0..100).for_each(|_| gl.draw_arrays(TRIANGLES, 0, 3));
+        gl.show();
+    }}
+}}
 fn frame(t: f64, step: f64) -> Canvas {{
     scene(40_000, 1, t + step / 99.0)
 }}"""
@@ -105,7 +116,8 @@ FEATURES = {
     "new vertices for each draw": (1000, "slivers(n, t).show();"),
     "elements of a uniform array": (1000, "tinted(n, t);"),
     "passes of feedback": (100, "passes(n, t).pixel(0, 0);"),
-    "6 frames of 4 buffers, by pixels": (PIXELS, "web(n, t).pixel(0, 0);"),
+    "6 frames of 4 buffers, by pixels": (PIXELS, "web(n, 6, true, t).pixel(0, 0);"),
+    "12 frames of those, never cleared": (PIXELS, "web(n, 12, false, t).pixel(0, 0);"),
     "`pixel` calls": (10_000, "let gl = scene(160_000, 1, t); for i in 0..n { gl.pixel(i % 400, i / 400); }"),
     "the same, of a `Picture`": (
         10_000,
@@ -137,6 +149,8 @@ FEATURES = {
     "`probe_image`, by pixels": (PIXELS, 'scene(n, 1, t).probe_image("p").show();'),
     "`vertices`, by triangles": (1000, "ball(n, t).vertices().show();"),
     "a note, by pixels": (PIXELS, "hidden(scene(n, 1, t)).show();"),
+    "showing a blank picture after each 100 draws": (10, "unfold(hidden(scene(64, 0, t)), n, t);"),
+    "showing a sound picture likewise": (10, "unfold(copies(quad(), 1, 0.05 * t), n, t);"),
     "`depth_image`, by pixels": (PIXELS, "scene(n, 1, t).depth_image().show();"),
     "`stencil_image`, by pixels": (PIXELS, "scene(n, 1, t).stencil_image().show();"),
     "`overdraw`, by pixels": (PIXELS, "scene(n, 1, t).overdraw().show();"),
