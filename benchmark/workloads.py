@@ -97,7 +97,7 @@ fn tinted(count: usize, t: f64) {{
 /// Draws on and on, and shows the picture now and then.
 fn unfold(gl: Canvas, shows: usize, t: f64) {{
     gl.clear_color(t.fract() * 9.0, 0, 0, 1);
-    gl.clear(COLOR);
+    gl.clear(COLOR | DEPTH);
     for _ in 0..shows {{
         (0..100).for_each(|_| gl.draw_arrays(TRIANGLES, 0, 3));
         gl.show();

@@ -1,9 +1,8 @@
 //! Does what each request asks.
 
-use std::thread;
-
 use serde_bytes::ByteBuf;
 
+use super::codecs::parallel::POOL;
 use super::codecs::png::{self, Picture};
 use super::codecs::{animation, decode::decode, sheet::sheet};
 use super::gpu::Gpu;
@@ -36,7 +35,7 @@ pub fn answer(gpu: &mut Gpu, request: &Request) -> Result<Vec<u8>> {
         Request::Sheet { tiles, columns } => {
             let sizes: Vec<_> = tiles.iter().map(|(label, image)| (label.as_str(), image.size())).collect();
             sheet(&sizes, *columns, |at| picture(gpu, &tiles[at].1))
-                .and_then(|sheet| png::encode(&sheet, false, true))
+                .and_then(|sheet| png::encode(&sheet, false))
                 .map(file)
         }
         Request::Animate { frames, fps, gif: true } => animation::gif(frames, *fps).map(file),
@@ -65,7 +64,7 @@ fn show(gpu: &mut Gpu, recording: &Recording) -> Result<Shown> {
     let (pixels, is_opaque) = (picture.pixels(), picture.is_opaque());
     let is_hidden = |pixel: &&[u8; 4]| (1..1 << 24).contains(&u32::from_le_bytes(**pixel));
     Ok(Shown {
-        png: png::encode(&picture, !is_opaque, true)?.into(),
+        png: png::encode(&picture, !is_opaque)?.into(),
         outcomes: gpu.outcomes(recording)?,
         is_one_color: pixels[1..] == pixels[..pixels.len() - 1],
         is_transparent: pixels.iter().all(|pixel| pixel[3] == 0),
@@ -75,18 +74,13 @@ fn show(gpu: &mut Gpu, recording: &Recording) -> Result<Shown> {
 
 /// Each picture is encoded while the next one renders.
 fn encode(gpu: &mut Gpu, images: &[Shared<Image>], alpha: bool) -> Result<Vec<ByteBuf>> {
-    if let [image] = images {
-        return Ok(vec![png::encode(&picture(gpu, image)?, alpha, true)?.into()]);
-    }
-    thread::scope(|scope| {
-        let mut encoders = Vec::new();
-        for image in images {
+    let mut pngs = vec![Ok(Vec::new()); images.len()];
+    POOL.in_place_scope(|scope| -> Result<()> {
+        for (image, png) in images.iter().zip(&mut pngs) {
             let picture = picture(gpu, image)?;
-            encoders.push(scope.spawn(move || png::encode(&picture, alpha, false)));
+            scope.spawn(move |_| *png = png::encode(&picture, alpha));
         }
-        encoders
-            .into_iter()
-            .map(|encoder| encoder.join().expect("encoding does not panic").map(ByteBuf::from))
-            .collect()
-    })
+        Ok(())
+    })?;
+    pngs.into_iter().map(|png| png.map(ByteBuf::from)).collect()
 }

@@ -2,6 +2,6 @@
 
 pub mod animation;
 pub mod decode;
-mod parallel;
+pub mod parallel;
 pub mod png;
 pub mod sheet;

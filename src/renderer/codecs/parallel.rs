@@ -1,21 +1,18 @@
-//! Shares numbered pieces of work among the processor's cores.
+//! Shares the work of encoding among the processor's cores.
 
-use std::num::NonZero;
 use std::sync::LazyLock;
-use std::thread;
 
-static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Not rayon's global pool, all of whose threads may be the user's, waiting for a picture.
+pub static POOL: LazyLock<ThreadPool> =
+    LazyLock::new(|| ThreadPoolBuilder::new().build().expect("threads can be started"));
 
 /// The results, in order.
-pub fn map<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
-    let threads = CORES.min(count).max(1);
-    let share = &|thread: usize| {
-        (count * thread / threads..count * (thread + 1) / threads).map(&work).collect::<Vec<_>>()
-    };
-    thread::scope(|scope| {
-        let others: Vec<_> = (1..threads).map(|thread| scope.spawn(move || share(thread))).collect();
-        let mut results = share(0);
-        others.into_iter().for_each(|other| results.extend(other.join().expect("encoding does not panic")));
-        results
-    })
+pub fn map<T: Send>(count: usize, work: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
+    if count == 1 {
+        return vec![work(0)];
+    }
+    POOL.install(|| (0..count).into_par_iter().map(work).collect())
 }

@@ -97,13 +97,13 @@ pub fn failed(error: impl std::fmt::Display) -> Error {
     Error::new(format!("the picture could not be encoded: {error}"))
 }
 
-/// Without `keep_alpha`, an opaque picture is saved as RGB. With `share_work`, stripes are deflated side by side.
-pub fn encode(picture: &Picture, keep_alpha: bool, share_work: bool) -> Result<Vec<u8>> {
+/// Without `keep_alpha`, an opaque picture is saved as RGB.
+pub fn encode(picture: &Picture, keep_alpha: bool) -> Result<Vec<u8>> {
     let (alpha, height) = (keep_alpha || !picture.is_opaque(), picture.height as usize);
     // The stripes depend on the size alone, so that every machine writes the same bytes.
     let stripes = (picture.rgba.len() / STRIPE_BYTES).clamp(1, 8).min(height);
     let work = |at: usize| stripe(picture, height * at / stripes..height * (at + 1) / stripes, alpha);
-    let pieces = if share_work { parallel::map(stripes, work) } else { (0..stripes).map(work).collect() };
+    let pieces = parallel::map(stripes, work);
     let (mut data, mut checksum) = (vec![0x78, 0x5e], 1);
     for piece in pieces {
         let (deflated, adler, length) = piece?;
