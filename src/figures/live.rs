@@ -152,21 +152,19 @@ impl Live {
 
     pub(crate) fn with(&self, program: Option<Id>, name: &str, mut kind: ControlKind) -> Result<Live> {
         let (mut found, mut known) = (None, Vec::new());
-        for recording in self.view.recording.with_sources() {
-            for (.., draw) in recording
-                .draws()
-                .filter(|(.., draw)| program.is_none_or(|program| program == draw.program.key()))
+        let draws = self.view.recording.all_draws();
+        for (recording, draw) in
+            draws.filter(|(_, draw)| program.is_none_or(|program| program == draw.program.key()))
+        {
+            known.extend(names(&draw.program.interface.uniforms));
+            let Some(variable) = variable(draw, name) else { continue };
+            if let Some(wanted) =
+                unsuited(&kind, variable.ty).or(variable.len.map(|_| "a control cannot drive an array"))
             {
-                known.extend(names(&draw.program.interface.uniforms));
-                let Some(variable) = variable(draw, name) else { continue };
-                if let Some(wanted) =
-                    unsuited(&kind, variable.ty).or(variable.len.map(|_| "a control cannot drive an array"))
-                {
-                    bail!("uniform `{name}` is a {}, and {wanted}", variable.type_name());
-                }
-                check_replayable(recording)?;
-                found = found.or(Some((variable, draw.numbers(variable).to_vec())));
+                bail!("uniform `{name}` is a {}, and {wanted}", variable.type_name());
             }
+            check_replayable(recording)?;
+            found = found.or(Some((variable, draw.numbers(variable).to_vec())));
         }
         let Some((variable, start)) = found else {
             known.sort_unstable();

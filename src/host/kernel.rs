@@ -52,9 +52,7 @@ pub fn shader_names(live: &Live) -> Vec<String> {
 
 /// Adds a control. `start` is for a uniform that no draw has set.
 pub fn with_control(live: &Live, name: &str, kind: ControlKind, start: Option<&[f64]>) -> Result<Live> {
-    let passes = live.view.recording.with_sources();
-    let is_set =
-        passes.iter().flat_map(|pass| pass.draws()).any(|(.., draw)| draw.uniforms.contains_key(name));
+    let is_set = live.view.recording.all_draws().any(|(_, draw)| draw.uniforms.contains_key(name));
     let controlled = live.with(None, name, kind.clone())?;
     match start {
         // Added once more, since a slider widens to take in the value that it starts at.

@@ -86,8 +86,6 @@ fn with_latest_shaders(recording: &Recording) -> Result<Recording> {
         .clone();
         Ok(())
     })?;
-    for pass in recording.with_sources() {
-        pass.draws().try_for_each(|(.., draw)| check_draw(draw, &pass.format))?;
-    }
+    recording.all_draws().try_for_each(|(pass, draw)| check_draw(draw, &pass.format))?;
     Ok(recording)
 }

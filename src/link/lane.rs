@@ -12,16 +12,14 @@ const BREAK_EVEN: f64 = 2.5e6;
 
 fn is_light(recording: &Recording) -> bool {
     let mut runs = 0.0;
-    recording.with_sources().iter().all(|pass| {
-        pass.draws_backwards().all(|draw| {
-            let (vertices, samples) = (
-                draw.range.count() as f64 * f64::from(draw.instances),
-                if pass.format.antialias { 4.0 } else { 1.0 },
-            );
-            // How often the primitives overlap is not known, so this is a guess.
-            runs += pass.format.area() as f64 * samples * (vertices / 6.0).sqrt().max(1.0);
-            runs < BREAK_EVEN && !draw.program.interface.has_loops
-        })
+    recording.all_draws().all(|(pass, draw)| {
+        let (vertices, samples) = (
+            draw.range.count() as f64 * f64::from(draw.instances),
+            if pass.format.antialias { 4.0 } else { 1.0 },
+        );
+        // How often the primitives overlap is not known, so this is a guess.
+        runs += pass.format.area() as f64 * samples * (vertices / 6.0).sqrt().max(1.0);
+        runs < BREAK_EVEN && !draw.program.interface.has_loops
     })
 }
 

@@ -15,6 +15,7 @@ pub mod protocol;
 pub mod recording;
 pub mod shader_text;
 pub mod shared;
+mod sources;
 pub mod state;
 pub mod validate;
 pub mod wire;

@@ -1,12 +1,12 @@
 //! The clears and draws that the contents of a canvas or a framebuffer depend on.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
 use super::chain::Chain;
 use super::constants::{COLOR, DEPTH, Planes, STENCIL};
-use super::draw::{Draw, Image, Step, Uniform};
+use super::draw::{Draw, Image, Step};
 use super::error::{Result, bail};
 use super::image::{Attachment, Pixels, TargetFormat};
 use super::shared::{Id, Shared};
@@ -53,7 +53,7 @@ impl Recording {
 
     /// A recording that starts from `attachments`, in place of this one's steps.
     pub fn frozen(&self, attachments: Vec<Pixels>) -> Recording {
-        let draws = self.draws_in_snapshot() + self.draws_backwards().count();
+        let draws = self.draws_in_snapshot() + self.draws().count();
         let shader_names = self.shader_names().into_iter().map(String::from).collect();
         let id = attachments.iter().fold(Id::of(&(draws, &shader_names)), |id, pixels| id.then(pixels.id()));
         let blank = Recording::new(self.format.clone());
@@ -63,7 +63,7 @@ impl Recording {
     }
 
     /// The same start, followed by other steps. None is dropped, so their positions hold.
-    fn with_steps<'a>(&self, steps: impl IntoIterator<Item = &'a Step>) -> Recording {
+    pub(super) fn with_steps<'a>(&self, steps: impl IntoIterator<Item = &'a Step>) -> Recording {
         let start =
             Recording { steps: Chain::default(), nesting: 0, samples_snapshot: false, ..self.clone() };
         steps.into_iter().cloned().fold(start, Recording::followed_by)
@@ -148,11 +148,6 @@ impl Recording {
         steps
     }
 
-    /// Quicker than `draws`, where their order is of no matter.
-    pub fn draws_backwards(&self) -> impl Iterator<Item = &Draw> {
-        self.steps.steps().filter_map(Step::as_draw)
-    }
-
     pub fn nesting(&self) -> u32 {
         self.nesting
     }
@@ -195,83 +190,5 @@ impl Recording {
 
     pub fn picture(&self) -> Shared<Image> {
         Image::Rendered(self.clone(), Attachment::Color(0)).share()
-    }
-
-    /// This recording and all that it samples, each once, and each after its own sources.
-    pub fn with_sources(&self) -> Vec<&Recording> {
-        fn visit<'a>(recording: &'a Recording, seen: &mut HashSet<Id>, order: &mut Vec<&'a Recording>) {
-            if !seen.insert(recording.id()) {
-                return;
-            }
-            if recording.nesting > 0 {
-                let sources = recording.steps().into_iter().flat_map(Step::sources);
-                sources.for_each(|source| visit(source, seen, order));
-            }
-            order.push(recording);
-        }
-        let mut order = Vec::new();
-        visit(self, &mut HashSet::new(), &mut order);
-        order
-    }
-
-    /// The GLSL cells that its contents depend on.
-    pub fn shader_names(&self) -> BTreeSet<&str> {
-        let mut names = BTreeSet::new();
-        for recording in self.with_sources() {
-            names.extend(recording.names_in_snapshot());
-            let texts =
-                recording.draws_backwards().flat_map(|draw| [&draw.program.vertex, &draw.program.fragment]);
-            names.extend(texts.filter_map(|text| text.name.as_deref()));
-        }
-        names
-    }
-
-    /// Those of them that a replay cannot reach, because they drew into a snapshot.
-    pub fn frozen_shader_names(&self) -> BTreeSet<&str> {
-        self.with_sources().into_iter().flat_map(Recording::names_in_snapshot).collect()
-    }
-
-    fn names_in_snapshot(&self) -> impl Iterator<Item = &str> {
-        self.snapshot.iter().flat_map(|snapshot| &snapshot.shader_names).map(String::as_str)
-    }
-
-    /// Drops a step, and any draw that samples its result.
-    pub fn without(&self, culprit: Id) -> Recording {
-        let mut spoilt = HashSet::new();
-        let is_spoilt = |step: &Step, spoilt: &HashSet<Id>| {
-            step.id() == culprit || step.sources().any(|source| spoilt.contains(&source.id()))
-        };
-        for recording in self.with_sources() {
-            if recording.steps().into_iter().any(|step| is_spoilt(step, &spoilt)) {
-                spoilt.insert(recording.id());
-            }
-        }
-        self.with_steps(self.steps().into_iter().filter(|step| !is_spoilt(step, &spoilt)))
-    }
-
-    /// A replay in which `change` has had its way with every draw, those behind textures too.
-    pub fn map_draws(&self, change: &mut dyn FnMut(&mut Draw) -> Result<()>) -> Result<Recording> {
-        let mut changed: HashMap<Id, Recording> = HashMap::new();
-        for recording in self.with_sources() {
-            let mut replay = recording.with_steps([]);
-            for step in recording.steps() {
-                let Some(mut draw) = step.as_draw().cloned() else {
-                    replay.append(step.clone());
-                    continue;
-                };
-                for uniform in draw.uniforms.values_mut() {
-                    if let Uniform::Texture(sampled) = uniform
-                        && let Image::Rendered(source, attachment) = &*sampled.image
-                        && let Some(source) = changed.get(&source.id())
-                    {
-                        sampled.image = Image::Rendered(source.clone(), *attachment).share();
-                    }
-                }
-                change(&mut draw)?;
-                replay.append(Step::Draw(draw));
-            }
-            changed.insert(recording.id(), replay);
-        }
-        Ok(changed[&self.id()].clone())
     }
 }

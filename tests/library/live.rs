@@ -56,3 +56,27 @@ fn a_saved_page_holds_a_still_and_none_of_the_users_markup() {
         );
     }
 }
+
+#[test]
+fn a_control_reaches_every_stage_of_a_framebuffer_that_was_sampled_as_it_grew() {
+    let gl = canvas(1, 1);
+    let (adder, layer) = (
+        gl.program(COVER, fragment("uniform sampler2D layer;", "color = texture(layer, vec2(0));")),
+        gl.framebuffer(1, 1),
+    );
+    let painter = gl.program(COVER, fragment("uniform float level;", "color = vec4(level / 255.0);"));
+    gl.enable(BLEND);
+    gl.blend_func(ONE, ONE);
+    for _ in 0..5 {
+        gl.bind_framebuffer(&layer);
+        gl.use_program(&painter);
+        gl.uniform("level", 1);
+        cover(&gl).bind_framebuffer(None);
+        gl.use_program(&adder);
+        gl.uniform("layer", layer.texture());
+        cover(&gl);
+    }
+    let sum = 1 + 2 + 3 + 4 + 5;
+    assert_eq!(gl.pixel(0, 0), [sum; 4]);
+    assert_eq!(gl.live().slider("level", 0..=9).at("level", 3).picture().pixel(0, 0), [3 * sum; 4]);
+}

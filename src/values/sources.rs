@@ -1,0 +1,124 @@
+//! A recording together with all that it samples.
+//!
+//! A framebuffer that is sampled again and again as it grows gives many recordings, each a prefix of the next.
+//! Their common steps are visited once.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::draw::{Draw, Image, Step, Uniform};
+use super::error::Result;
+use super::recording::Recording;
+use super::shared::{Id, IdSet};
+
+/// One of the recordings that a picture depends on.
+struct Part<'a> {
+    recording: &'a Recording,
+    /// The longest earlier part that it starts with.
+    base: Option<Id>,
+    /// Those that follow the base.
+    steps: Vec<&'a Step>,
+}
+
+impl<'a> Part<'a> {
+    fn new(recording: &'a Recording, earlier: &IdSet) -> Part<'a> {
+        // Saves working out the id of every prefix of a picture that samples nothing.
+        let prefixes = (!earlier.is_empty()).then(|| recording.prefixes());
+        let (done, base) = prefixes.into_iter().flatten().find(|(_, id)| earlier.contains(id)).unzip();
+        Part { recording, base, steps: recording.steps_from(done.unwrap_or(0)) }
+    }
+}
+
+impl Recording {
+    /// Itself and all that it samples, each once, and each after its own sources.
+    fn parts(&self) -> Vec<Part<'_>> {
+        fn visit<'a>(recording: &'a Recording, seen: &mut IdSet, parts: &mut Vec<Part<'a>>) {
+            if seen.contains(&recording.id()) {
+                return;
+            }
+            if recording.nesting() > 0 {
+                let sources = Part::new(recording, seen).steps.into_iter().flat_map(Step::sources);
+                sources.for_each(|source| visit(source, seen, parts));
+            }
+            // In a feedback loop, those have sampled a longer prefix.
+            parts.push(Part::new(recording, seen));
+            seen.insert(recording.id());
+        }
+        let mut parts = Vec::new();
+        visit(self, &mut IdSet::default(), &mut parts);
+        parts
+    }
+
+    /// Every draw that its contents depend on, with a recording that has it.
+    pub fn all_draws(&self) -> impl Iterator<Item = (&Recording, &Draw)> {
+        self.parts().into_iter().flat_map(|Part { recording, steps, .. }| {
+            steps.into_iter().filter_map(move |step| Some((recording, step.as_draw()?)))
+        })
+    }
+
+    /// The GLSL cells that its contents depend on.
+    pub fn shader_names(&self) -> BTreeSet<&str> {
+        let mut names = BTreeSet::new();
+        for Part { recording, steps, .. } in self.parts() {
+            names.extend(recording.names_in_snapshot());
+            let programs = steps.into_iter().filter_map(Step::as_draw).map(|draw| &draw.program);
+            let texts = programs.flat_map(|program| [&program.vertex, &program.fragment]);
+            names.extend(texts.filter_map(|text| text.name.as_deref()));
+        }
+        names
+    }
+
+    /// Those of them that a replay cannot reach, because they drew into a snapshot.
+    pub fn frozen_shader_names(&self) -> BTreeSet<&str> {
+        self.parts().into_iter().flat_map(|part| part.recording.names_in_snapshot()).collect()
+    }
+
+    fn names_in_snapshot(&self) -> impl Iterator<Item = &str> {
+        self.snapshot.iter().flat_map(|snapshot| &snapshot.shader_names).map(String::as_str)
+    }
+
+    /// Drops a step, and any draw that samples its result.
+    pub fn without(&self, culprit: Id) -> Recording {
+        let mut spoilt = IdSet::default();
+        let is_spoilt = |step: &Step, spoilt: &IdSet| {
+            step.id() == culprit || step.sources().any(|source| spoilt.contains(&source.id()))
+        };
+        for Part { recording, base, steps } in self.parts() {
+            if base.is_some_and(|base| spoilt.contains(&base))
+                || steps.iter().any(|step| is_spoilt(step, &spoilt))
+            {
+                spoilt.insert(recording.id());
+            }
+        }
+        self.with_steps(self.steps().into_iter().filter(|step| !is_spoilt(step, &spoilt)))
+    }
+
+    /// A replay in which `change` has had its way with every draw, those behind textures too.
+    pub fn map_draws(&self, change: &mut dyn FnMut(&mut Draw) -> Result<()>) -> Result<Recording> {
+        let mut changed: HashMap<Id, Recording> = HashMap::new();
+        for Part { recording, base, steps } in self.parts() {
+            let mut replay = base.map_or_else(|| recording.with_steps([]), |base| changed[&base].clone());
+            for mut step in steps.into_iter().cloned() {
+                if let Step::Draw(draw) = &mut step {
+                    draw.resample(&changed);
+                    change(draw)?;
+                }
+                replay = replay.followed_by(step);
+            }
+            changed.insert(recording.id(), replay);
+        }
+        Ok(changed[&self.id()].clone())
+    }
+}
+
+impl Draw {
+    fn resample(&mut self, replacements: &HashMap<Id, Recording>) {
+        for uniform in self.uniforms.values_mut() {
+            if let Uniform::Texture(sampled) = uniform
+                && let Image::Rendered(source, attachment) = &*sampled.image
+                && let Some(source) = replacements.get(&source.id())
+            {
+                sampled.image = Image::Rendered(source.clone(), *attachment).share();
+            }
+        }
+    }
+}
