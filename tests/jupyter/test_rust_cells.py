@@ -183,6 +183,13 @@ def test_a_cell_that_is_run_again_includes_a_files_new_text(kernel, folder):
         assert kernel.run(f'let word = include_str!("{folder}/word.txt");\nword').text == f'"{text}"'
 
 
+def test_including_a_file_beside_the_notebook_gives_a_mend_that_works(kernel, folder):
+    (folder / "tint.glsl").write_text("red")
+    mend = 'std::fs::read_to_string("tint.glsl")?'
+    kernel.fail('include_str!("tint.glsl")', "couldn't read `tint.glsl`", mend)
+    assert kernel.run(mend).text == '"red"'
+
+
 def test_a_long_animation_reports_its_progress(kernel):
     result = kernel.run("animate(6, |_| { std::thread::sleep(std::time::Duration::from_millis(600)); canvas(2, 2) })")
     assert " of 6" in result.stream("stderr") and result.picture.n_frames == 6

@@ -1,6 +1,7 @@
 //! Mends for the Rust errors that come of notebooks and of WebGL habits, which rustc cannot know.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use evcxr::CompilationError;
 
@@ -17,6 +18,11 @@ pub fn hint(error: &CompilationError, unavailable: &Unavailable) -> Option<Strin
     let message = error.message();
     let name = message.split('`').nth(1).unwrap_or("");
     let is_canvas = message.contains("Canvas`");
+    if message.starts_with("couldn't read `") && Path::new(name).is_relative() {
+        return Some(format!(
+            "a cell is not compiled in the notebook's folder. To read a file there, use `std::fs::read_to_string({name:?})?`"
+        ));
+    }
     match error.code()? {
         "E0425" => Some(match unavailable.get(name)? {
             Loss::NotKept => format!(

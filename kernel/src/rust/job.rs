@@ -73,6 +73,9 @@ impl Job {
 
     pub fn finish(mut self, order: &Order) -> io::Result<Built> {
         let log = self.rustc.stderr.take().map_or(Ok(String::new()), io::read_to_string)?;
+        // A file that cannot be included is then named as the cell names it.
+        let log =
+            log.replace(&format!("couldn't read `{}/", self.folder.path().display()), "couldn't read `");
         let status = self.rustc.wait()?;
         if status.success() {
             fs::rename(self.output(), &order.output)?;
