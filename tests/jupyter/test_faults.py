@@ -1,3 +1,4 @@
+import contextlib
 import os
 import random
 import resource
@@ -48,13 +49,24 @@ def test_interrupt_ends_a_slow_glsl_cell(kernel, earlier, eventually):
     assert interrupt(kernel, request).seconds < 2
 
 
-def test_interrupt_stops_a_build(kernel, earlier, eventually):
-    request = kernel.client.execute("#[allow(long_running_const_eval)]\nconst NEVER_DONE: () = loop {};\nNEVER_DONE")
-    compilers = eventually(
-        lambda: [one for one in kernel.helpers() if one.name() == "rustc" and one.cpu_times().user > 0.5]
-    )
+@pytest.mark.parametrize("functions", [0, 20])
+def test_interrupt_stops_a_build(kernel, earlier, eventually, functions):
+    def is_busy_compiler(process):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            return process.name() == "rustc" and process.cpu_times().user > 0.5
+
+    def compilers():
+        return list(filter(is_busy_compiler, kernel.helpers()))
+
+    # With many functions, a build that fails is tried again.
+    kernel.run("".join(f"fn idle{n}() {{}}\n" for n in range(functions)))
+    kernel.run("struct Slow<T>(T); impl<T> Slow<T> { #[allow(long_running_const_eval)] const NEVER: () = loop {}; }")
+    request = kernel.client.execute("Slow::<u8>::NEVER;")
+    eventually(compilers)
     interrupt(kernel, request)
-    eventually(lambda: not any(one.is_running() and one.status() != "zombie" for one in compilers))
+    assert kernel.run("6 * 7").text == "42"
+    time.sleep(1.5)
+    assert compilers() == []
 
 
 def test_interrupt_is_harmless_when_idle(kernel, earlier):

@@ -10,7 +10,7 @@ use std::os::unix::net::{UnixListener, UnixStream};
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{ExitStatus, Output};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::{fs, mem, thread};
 
 use shaderbook::host::{Session, lock};
@@ -46,6 +46,7 @@ struct State {
     cell: String,
     variables: BTreeMap<String, String>,
     orders: Vec<Order>,
+    cells_ended: u64,
     has_run: bool,
     has_plain_value: bool,
 }
@@ -95,7 +96,7 @@ impl Compiler {
     pub fn end_cell(&self, has_run: bool) {
         let state = &mut *lock(&self.state);
         state.guesses.clear();
-        state.has_run = has_run;
+        (state.has_run, state.cells_ended) = (has_run, state.cells_ended + 1);
         // rustc lingers after the signal, and would refuse the next cell.
         state.loaded.take_if(|_| self.session.is_interrupted());
     }
@@ -114,8 +115,16 @@ impl Compiler {
         job.start(order)
     }
 
-    fn job_for(&self, order: &Order) -> io::Result<Job> {
-        let state = &mut *lock(&self.state);
+    /// The build of an interrupted cell can outlast it, and must then leave the next cell's files alone.
+    fn state_during(&self, cell_number: u64) -> io::Result<MutexGuard<'_, State>> {
+        Some(lock(&self.state))
+            .filter(|state| state.cells_ended == cell_number)
+            .ok_or(io::ErrorKind::Interrupted.into())
+    }
+
+    fn job_for(&self, state: &mut State, order: &Order) -> io::Result<Job> {
+        // The kernel finds the line of a panic there.
+        fs::write(evcxr_folder(&self.session).join(SOURCE), &order.source)?;
         state.orders.push(order.clone());
         if let Some((_, job)) = state.guesses.pop_front().filter(|(guess, _)| guess == order) {
             return Ok(job);
@@ -124,19 +133,25 @@ impl Compiler {
         self.begin_job(state, order)
     }
 
+    fn attempt(&self, cell_number: u64, order: &Order) -> io::Result<Built> {
+        let mut job = self.job_for(&mut *self.state_during(cell_number)?, order)?;
+        let built = job.wait()?;
+        if built.status == 0 {
+            let _still_running = self.state_during(cell_number)?;
+            fs::rename(job.output(), &order.output)?;
+        }
+        Ok(built)
+    }
+
     fn fulfil(&self, order: &Order) -> io::Result<Built> {
-        let rustc = |source| {
-            // The kernel finds the line of a panic there.
-            fs::write(evcxr_folder(&self.session).join(SOURCE), &source)?;
-            let attempt = Order { source, ..order.clone() };
-            self.job_for(&attempt)?.finish(&attempt)
-        };
-        let cell = lock(&self.state).cell.clone();
-        let mut attempts =
-            Attempts { cell: &cell, has_plain_value: lock(&self.state).has_plain_value, rustc: &rustc };
-        let built = attempts.build(&order.source);
-        lock(&self.state).has_plain_value = attempts.has_plain_value;
-        built
+        let state = lock(&self.state);
+        let (number, cell, has_plain_value) = (state.cells_ended, state.cell.clone(), state.has_plain_value);
+        drop(state);
+        let rustc = |source| self.attempt(number, &Order { source, ..order.clone() });
+        let mut attempts = Attempts { cell: &cell, has_plain_value, rustc: &rustc };
+        let built = attempts.build(&order.source)?;
+        self.state_during(number)?.has_plain_value = attempts.has_plain_value;
+        Ok(built)
     }
 
     fn serve(&self, mut stream: UnixStream) -> io::Result<()> {

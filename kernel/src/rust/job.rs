@@ -58,7 +58,7 @@ impl Job {
         matches!(self.rustc.try_wait(), Ok(None))
     }
 
-    fn output(&self) -> PathBuf {
+    pub fn output(&self) -> PathBuf {
         self.folder.path().join("cell")
     }
 
@@ -71,16 +71,12 @@ impl Job {
         Ok(self)
     }
 
-    pub fn finish(mut self, order: &Order) -> io::Result<Built> {
+    pub fn wait(&mut self) -> io::Result<Built> {
         let log = self.rustc.stderr.take().map_or(Ok(String::new()), io::read_to_string)?;
         // A file that cannot be included is then named as the cell names it.
         let log =
             log.replace(&format!("couldn't read `{}/", self.folder.path().display()), "couldn't read `");
-        let status = self.rustc.wait()?;
-        if status.success() {
-            fs::rename(self.output(), &order.output)?;
-        }
-        Ok(Built { status: status.into_raw(), log })
+        Ok(Built { status: self.rustc.wait()?.into_raw(), log })
     }
 }
 
