@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use crate::link::{self, PixelReader};
 use crate::lock::lock;
 use crate::values::constants::COLOR;
-use crate::values::draw::{Draw, Image, Range, Step, Uniform};
+use crate::values::draw::{Draw, Image, Step, Uniform};
 use crate::values::error::Result;
 use crate::values::image::{Attachment, Pixels, TargetFormat};
 use crate::values::limits::{RECORDED_BYTES, RECORDED_NESTING, RECORDED_STEPS};
@@ -46,9 +46,7 @@ impl Held {
                 self.bytes += size_of_val(&**values);
             }
         }
-        let attributes = draw.attributes.values().map(|attribute| &attribute.buffer);
-        let indices = if let Range::Elements { indices, .. } = &draw.range { Some(indices) } else { None };
-        for buffer in attributes.chain(indices).filter(|buffer| self.ids.insert(buffer.id())) {
+        for buffer in draw.buffers().filter(|buffer| self.ids.insert(buffer.id())) {
             self.bytes += buffer.bytes.len();
         }
         for (_, sampled) in draw.textures().filter(|(_, sampled)| self.ids.insert(sampled.image.id())) {

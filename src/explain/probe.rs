@@ -120,16 +120,14 @@ pub fn image(recording: &Recording, expression: &str) -> Result<Picture> {
     let (_, number, draw) = find_draw(recording, None)?;
     let inspector = Inspector::new(recording, draw, Some(expression))?;
     let (format, mut covered, mut ty) = (&recording.format, Vec::new(), None);
-    let read = |part, take: &mut dyn FnMut([f32; 4])| {
+    let read = |part, take: &mut dyn FnMut(&[[f32; 4]])| {
         link::read_bands(&replay(recording, draw, &inspector, part), Attachment::Color(0), &mut |band| {
-            (0..band.count()).for_each(|at| take(band.color(at)));
+            take(&bytemuck::pod_collect_to_vec(&band.data.bytes));
         })
     };
-    read(Part::Status, &mut |status| {
-        covered.push(status[3] != 0.0);
-        if status[3] != 0.0 && ty.is_none() {
-            ty = probed_type(status);
-        }
+    read(Part::Status, &mut |band| {
+        covered.extend(band.iter().map(|status| status[3] != 0.0));
+        ty = ty.or_else(|| band.iter().copied().find_map(probed_type));
     })?;
     let Some(ty) = ty else {
         bail!(
@@ -145,8 +143,10 @@ pub fn image(recording: &Recording, expression: &str) -> Result<Picture> {
     let mut values = vec![0.0; covered.len() * channels];
     for (column, weight) in (0..columns_of(ty)).zip([1.0, 65536.0]) {
         let mut slots = values.chunks_exact_mut(channels);
-        read(Part::Column(column), &mut |part| {
-            slots.next().into_iter().flatten().zip(part).for_each(|(value, part)| *value += weight * part);
+        read(Part::Column(column), &mut |band| {
+            for (parts, slot) in band.iter().zip(&mut slots) {
+                slot.iter_mut().zip(parts).for_each(|(value, part)| *value += weight * part);
+            }
         })?;
     }
     let field = Field { size: [format.width, format.height], channels, values, covered: Some(covered) };

@@ -167,6 +167,12 @@ impl Draw {
         })
     }
 
+    /// Its vertices and its indices.
+    pub fn buffers(&self) -> impl Iterator<Item = &Shared<Numbers>> {
+        let indices = if let Range::Elements { indices, .. } = &self.range { Some(indices) } else { None };
+        self.attributes.values().map(|attribute| &attribute.buffer).chain(indices)
+    }
+
     /// Every component of a numeric uniform. One that was never set is zero.
     pub fn numbers(&self, variable: &Variable) -> Arc<[f64]> {
         variable.fit(match self.uniforms.get(&variable.name) {

@@ -8,6 +8,7 @@ use super::objects::Buffer;
 use super::program::Program;
 use super::{Gpu, OVERHEAD_BYTES};
 use crate::renderer::calls::{Call, Pointer, Sampling};
+use crate::values::draw::Draw;
 use crate::values::error::{Error, Result};
 use crate::values::glsl_type::Base;
 use crate::values::numbers::Numbers;
@@ -125,6 +126,13 @@ impl Gpu {
         let buffer = Rc::new(Buffer::filled(self.gl, &numbers.bytes)?);
         self.buffers.insert(numbers.id(), buffer.clone(), numbers.bytes.len() + 4 * OVERHEAD_BYTES);
         Ok(buffer)
+    }
+
+    /// After any upload, llvmpipe copies its whole state for the next draw, which takes longer than a small draw does.
+    pub(super) fn upload_small_buffers<'a>(&mut self, draws: impl Iterator<Item = &'a Draw>) -> Result<()> {
+        const SMALL_BYTES: usize = 16 << 10;
+        let mut small = draws.flat_map(Draw::buffers).filter(|numbers| numbers.bytes.len() <= SMALL_BYTES);
+        small.try_for_each(|numbers| self.buffer(numbers).map(drop))
     }
 
     fn point_attribute(&mut self, pointer: &Pointer) -> Result<()> {

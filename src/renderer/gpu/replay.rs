@@ -29,6 +29,9 @@ pub enum Watch {
 /// How many of the first steps are checked for blending to nothing.
 const SPOT_CHECKED_STEPS: usize = 8;
 
+/// How many steps have their buffers uploaded together. Few enough for the cache to hold them.
+const UPLOADED_AHEAD: usize = 64;
+
 /// A draw that could take long is waited for on its own, so that it is known if it must be stopped.
 fn may_be_slow(draw: &Draw, format: &TargetFormat) -> bool {
     draw.program.interface.has_loops
@@ -59,6 +62,11 @@ impl Gpu {
         let can_spot_check = !surface.format.antialias && !surface.format.colors.is_empty();
         surface.bind();
         for (at, step) in (done..).zip(steps) {
+            if (at - done).is_multiple_of(UPLOADED_AHEAD) {
+                self.upload_small_buffers(
+                    steps[at - done..].iter().take(UPLOADED_AHEAD).filter_map(|step| step.as_draw()),
+                )?;
+            }
             let draw = step.as_draw();
             let made_textures = draw.map(|draw| self.prepare_textures(draw)).transpose()? == Some(true);
             let guard = draw.map(|draw| self.guard_scissor(surface, &draw.state)).transpose()?.flatten();
