@@ -23,6 +23,8 @@ pub enum Part {
     Status,
     /// A column of the probed value. An integer has its low 16 bits in column 0 and the rest in column 1.
     Column(u8),
+    /// All that a picture needs of most types: three rows of column 0, and the type as in `Status`.
+    Preview,
 }
 
 impl Part {
@@ -31,6 +33,7 @@ impl Part {
             Part::Color => 0.0,
             Part::Status => 1.0,
             Part::Column(column) => f64::from(2 + column),
+            Part::Preview => 6.0,
         }
     }
 }
@@ -144,7 +147,8 @@ impl<'a> Rewrite<'a> {
         format!(
             "\n{declaration} void main() {{ {prologue} shaderbook_main(); {output} = {PART} == 0 ? {color} : {PART} == 1 \
              ? vec4(shaderbook_discarded, gl_FrontFacing, {depth}, shaderbook_type) : {PART} == 2 ? shaderbook_value[0] \
-             : {PART} == 3 ? shaderbook_value[1] : {PART} == 4 ? shaderbook_value[2] : shaderbook_value[3]; }}\n"
+             : {PART} == 3 ? shaderbook_value[1] : {PART} == 4 ? shaderbook_value[2] : {PART} == 5 ? shaderbook_value[3] \
+             : vec4(shaderbook_value[0].xyz, shaderbook_type); }}\n"
         )
     }
 

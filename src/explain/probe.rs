@@ -119,15 +119,23 @@ fn replay(recording: &Recording, draw: &Draw, inspector: &Inspector, part: Part)
 pub fn image(recording: &Recording, expression: &str) -> Result<Picture> {
     let (_, number, draw) = find_draw(recording, None)?;
     let inspector = Inspector::new(recording, draw, Some(expression))?;
-    let (format, mut covered, mut ty) = (&recording.format, Vec::new(), None);
+    let (format, mut covered, mut values, mut ty) = (&recording.format, Vec::new(), Vec::new(), None);
+    let channels_of = |ty: GlslType| usize::from(ty.rows.min(3));
     let read = |part, take: &mut dyn FnMut(&[[f32; 4]])| {
         link::read_bands(&replay(recording, draw, &inspector, part), Attachment::Color(0), &mut |band| {
             take(&bytemuck::pod_collect_to_vec(&band.data.bytes));
         })
     };
-    read(Part::Status, &mut |band| {
-        covered.extend(band.iter().map(|status| status[3] != 0.0));
+    read(Part::Preview, &mut |band| {
         ty = ty.or_else(|| band.iter().copied().find_map(probed_type));
+        if let Some(channels) = ty.map(channels_of) {
+            values.resize(format.area() * channels, 0.0);
+            let slots = values[covered.len() * channels..].chunks_exact_mut(channels);
+            slots.zip(band).for_each(|(slot, parts)| {
+                slot.iter_mut().zip(parts).for_each(|(value, part)| *value = *part)
+            });
+        }
+        covered.extend(band.iter().map(|preview| preview[3] != 0.0));
     })?;
     let Some(ty) = ty else {
         bail!(
@@ -139,13 +147,12 @@ pub fn image(recording: &Recording, expression: &str) -> Result<Picture> {
             "`{expression}` is a {ty}, too much for one picture: probe a column, such as `({expression})[0]`"
         );
     }
-    let channels = usize::from(ty.rows.min(3));
-    let mut values = vec![0.0; covered.len() * channels];
-    for (column, weight) in (0..columns_of(ty)).zip([1.0, 65536.0]) {
+    let channels = channels_of(ty);
+    if columns_of(ty) == 2 {
         let mut slots = values.chunks_exact_mut(channels);
-        read(Part::Column(column), &mut |band| {
-            for (parts, slot) in band.iter().zip(&mut slots) {
-                slot.iter_mut().zip(parts).for_each(|(value, part)| *value += weight * part);
+        read(Part::Column(1), &mut |band| {
+            for (high_bits, slot) in band.iter().zip(&mut slots) {
+                slot.iter_mut().zip(high_bits).for_each(|(value, high)| *value += 65536.0 * high);
             }
         })?;
     }

@@ -92,3 +92,18 @@ fn reading_past_a_buffer_is_refused_with_both_counts() {
     assert_refuses(|| gl.attribute("valeu", 1, [1.0]), &["did you mean `value`"]);
     assert_eq!(cover(&gl).pixel(0, 0), WHITE);
 }
+
+#[test]
+fn each_of_thousands_of_draws_has_its_own_vertices() {
+    let gl = canvas(50, 50);
+    let centre = |at: u32| (f64::from(at) + 0.5) / 25.0 - 1.0;
+    let color = |x: u32, y: u32| [x as u8, y as u8, 0, 255];
+    let places = || (0..50).flat_map(|y| (0..50).map(move |x| (x, y)));
+    gl.use_program(&gl.program(PLACED, painted()));
+    for (x, y) in places() {
+        gl.uniform("paint", unit(color(x, y)));
+        gl.attribute("position", 2, [centre(x), centre(y)]);
+        gl.draw_arrays(POINTS, 0, 1);
+    }
+    assert_eq!(gl.pixels(), places().flat_map(|(x, y)| color(x, y)).collect::<Vec<_>>());
+}

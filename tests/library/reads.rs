@@ -45,3 +45,16 @@ fn a_large_probe_image_has_each_value_in_its_place() {
     let is_near = |level: u8, value: usize| (f64::from(level) - value as f64 * 255.0 / 700.0).abs() < 0.51;
     assert!(places().all(|(x, y)| is_near(picture.pixel(x, y)[0], x) && is_near(picture.pixel(x, y)[1], y)));
 }
+
+#[test]
+fn a_probe_image_finds_a_draw_that_covers_only_its_last_rows() {
+    let gl = prepared(600, "", "color = vec4(1);");
+    gl.viewport(100, 590, 2, 2);
+    cover(&gl);
+    for (expression, range) in
+        [("gl_FragCoord.yx", [100.5, 591.5]), ("-int(gl_FragCoord.x) * 1000", [-101e3, -100e3])]
+    {
+        assert_eq!(gl.probe_image(expression).range, Some(range));
+    }
+    assert_eq!(gl.probe_image("gl_FragCoord.yx").pixel(100, 591), [255, 0, 0, 255]);
+}
