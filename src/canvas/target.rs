@@ -22,8 +22,9 @@ struct Contents {
     /// Draws that nobody has read or sampled yet, and how many of those the last clear wiped.
     unseen_draws: usize,
     erased_draws: usize,
-    /// Of the recording as it stands.
+    /// Whether a draw has sampled it since it last changed.
     is_sampled: bool,
+    /// Of the recording as it stands.
     reader: PixelReader,
 }
 

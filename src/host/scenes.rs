@@ -58,18 +58,15 @@ fn redrawn(View { recording, controls, .. }: View, edited: &[&str]) -> Result<Li
             RECORDED_BYTES >> 20
         );
     }
-    with_latest_shaders(&recording)
-        .map(|recording| {
-            // A control whose uniform the edit removed is left out.
-            controls.into_iter().fold(Live::new(recording), |live, control| {
-                live.with(control.program, &control.uniform, control.kind).unwrap_or(live)
-            })
-        })
-        .map_err(|error| {
-            Error::new(format!(
-                "Run the Rust cell again, or edit the other shader if the two do not fit.\n\n{error}"
-            ))
-        })
+    let recording = with_latest_shaders(&recording).map_err(|error| {
+        Error::new(format!(
+            "Run the Rust cell again, or edit the other shader if the two do not fit.\n\n{error}"
+        ))
+    })?;
+    // A control whose uniform the edit removed is left out.
+    Ok(controls.into_iter().fold(Live::new(recording), |live, control| {
+        live.with(control.program, &control.uniform, control.kind).unwrap_or(live)
+    }))
 }
 
 fn with_latest_shaders(recording: &Recording) -> Result<Recording> {

@@ -38,9 +38,12 @@ impl Chain {
         Chain(self.links().nth(self.len() - len).cloned())
     }
 
-    /// From the last back.
-    pub fn steps(&self) -> impl Iterator<Item = &Step> {
-        self.links().map(|link| &link.step)
+    /// The steps from this position on, in order.
+    pub fn from(&self, position: usize) -> Vec<&Step> {
+        let mut steps = Vec::with_capacity(self.len() - position);
+        steps.extend(self.links().take(self.len() - position).map(|link| &link.step));
+        steps.reverse();
+        steps
     }
 
     /// The length and the id of each prefix that is not empty, the longest first.

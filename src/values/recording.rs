@@ -142,10 +142,7 @@ impl Recording {
     }
 
     pub fn steps_from(&self, position: usize) -> Vec<&Step> {
-        let mut steps = Vec::with_capacity(self.step_count() - position);
-        steps.extend(self.steps.steps().take(self.step_count() - position));
-        steps.reverse();
-        steps
+        self.steps.from(position)
     }
 
     pub fn nesting(&self) -> u32 {
