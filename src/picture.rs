@@ -9,10 +9,11 @@ use crate::client::{self, PixelReader};
 use crate::display::{Bundle, file, shows_itself};
 use crate::lock::lock;
 use crate::values::constants::RGBA8;
-use crate::values::draw::Image;
 use crate::values::error::{OrPanic, Result};
-use crate::values::image::{Pixels, TargetFormat};
+use crate::values::format::TargetFormat;
+use crate::values::image::Image;
 use crate::values::number::Number;
+use crate::values::pixels::Pixels;
 use crate::values::protocol::Sheet;
 use crate::values::shared::Shared;
 

@@ -7,11 +7,12 @@ use super::uniforms::{Argument, UniformValue};
 use super::{Canvas, Context};
 use crate::spelling::suggest;
 use crate::values::constants::{Mode, Planes};
-use crate::values::draw::{Clear, Draw, Range, Step};
+use crate::values::draw::{Draw, Range};
 use crate::values::error::{OrPanic, Result, bail};
 use crate::values::interface::names;
 use crate::values::number::{LARGEST, Number, whole};
 use crate::values::shared::Shared;
+use crate::values::step::{Clear, Step};
 use crate::values::validate::check_draw;
 
 impl Context {

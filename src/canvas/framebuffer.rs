@@ -6,7 +6,7 @@ use super::target::Target;
 use super::texture::Texture;
 use crate::values::constants::{ColorFormat, RGBA8};
 use crate::values::error::{OrPanic, Result, bail, counted};
-use crate::values::image::TargetFormat;
+use crate::values::format::TargetFormat;
 use crate::values::limits::{MAX_IMAGE_BYTES, MAX_OUTPUTS, MAX_SIZE};
 use crate::values::number::{Number, whole};
 use crate::values::recording::Recording;

@@ -25,12 +25,13 @@ use crate::lock::lock;
 use crate::settings::time_limit;
 use crate::values::by_name::ByName;
 use crate::values::constants::RGBA8;
-use crate::values::draw::{Attribute, Clear};
+use crate::values::draw::Attribute;
 use crate::values::error::{OrPanic, Result};
 use crate::values::number::Number;
 use crate::values::recording::Recording;
 use crate::values::shared::Shared;
 use crate::values::state::State;
+use crate::values::step::Clear;
 
 /// A picture and the WebGL2 context that draws on it. Clones are the same canvas.
 ///

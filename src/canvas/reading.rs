@@ -8,9 +8,10 @@ use crate::client;
 use crate::display::{Bundle, file, shows_itself, text};
 use crate::explain::notes;
 use crate::values::error::{OrPanic, Result};
-use crate::values::image::{Attachment, Pixels};
+use crate::values::format::Attachment;
 use crate::values::lints::Lints;
 use crate::values::number::Number;
+use crate::values::pixels::Pixels;
 use crate::values::protocol::{Count, Info, RendererInfo, Time};
 use crate::values::recording::Recording;
 

@@ -6,13 +6,16 @@ use std::sync::{Arc, Mutex};
 use crate::client::{self, PixelReader};
 use crate::lock::lock;
 use crate::values::constants::{COLOR, Compare};
-use crate::values::draw::{Draw, Image, Step, Uniform};
+use crate::values::draw::{Draw, Uniform};
 use crate::values::error::Result;
-use crate::values::image::{Attachment, Pixels, TargetFormat};
+use crate::values::format::{Attachment, TargetFormat};
+use crate::values::image::Image;
 use crate::values::limits::{RECORDED_BYTES, RECORDED_NESTING, RECORDED_STEPS};
 use crate::values::lints::Lints;
+use crate::values::pixels::Pixels;
 use crate::values::recording::Recording;
 use crate::values::shared::{IdSet, Shared};
+use crate::values::step::Step;
 
 #[derive(Clone)]
 pub struct Target(Arc<Mutex<Contents>>);

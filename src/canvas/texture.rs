@@ -10,13 +10,14 @@ use crate::client;
 use crate::display::file;
 use crate::lock::lock;
 use crate::values::constants::*;
-use crate::values::draw::{Image, Sampled};
 use crate::values::error::{Error, OrPanic, Result, bail};
+use crate::values::format::Attachment;
 use crate::values::glsl_type::Base;
-use crate::values::image::{Attachment, Pixels, Sampler};
+use crate::values::image::{Image, Sampled, Sampler};
 use crate::values::limits::{MAX_3D_SIZE, MAX_IMAGE_BYTES, MAX_SIZE};
 use crate::values::number::{Number, whole};
 use crate::values::numbers::Numbers;
+use crate::values::pixels::Pixels;
 use crate::values::protocol::Decode;
 use crate::values::shared::Shared;
 

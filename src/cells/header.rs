@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use crate::playback::pass::FRAMES_A_SECOND;
 use crate::renderer::diagnostic::{Diagnostic, Quote};
 use crate::spelling::suggest;
-use crate::values::draw::Sampled;
 use crate::values::error::{Error, Result};
+use crate::values::image::Sampled;
 use crate::values::shader_text::{Stage, THIS_CELL};
 
 pub const MAGICS: [&str; 4] = ["shader", "vertex", "fragment", "glsl"];

@@ -11,8 +11,8 @@ use crate::figures::frames::Progress;
 use crate::figures::reference::{self, TOLERANCE};
 use crate::playback::Playback;
 use crate::playback::export::Run;
-use crate::values::draw::Image;
 use crate::values::error::{Error, Result};
+use crate::values::image::Image;
 use crate::values::recording::Recording;
 
 /// What only the Rust cells' process has.

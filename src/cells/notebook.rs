@@ -15,8 +15,8 @@ use crate::figures::frames::Progress;
 use crate::playback::Playback;
 use crate::session::Session;
 use crate::spelling::suggest;
-use crate::values::draw::Sampled;
 use crate::values::error::{Error, Result, bail};
+use crate::values::image::Sampled;
 use crate::values::recording::Recording;
 
 /// The last picture that draws made, as against a grid or a view of one.

@@ -6,8 +6,8 @@ use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::values::constants::*;
-use crate::values::image::{Pixels, to_byte};
 use crate::values::numbers::Numbers;
+use crate::values::pixels::{Pixels, to_byte};
 
 #[derive(Clone, Copy)]
 enum Pattern {

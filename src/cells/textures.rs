@@ -9,10 +9,10 @@ use super::stand_in::StandIn;
 use crate::canvas::texture::{Texture, cube_of, decoded};
 use crate::display::file;
 use crate::values::constants::*;
-use crate::values::draw::Image;
 use crate::values::error::{Error, Result, bail};
-use crate::values::image::Pixels;
+use crate::values::image::Image;
 use crate::values::numbers::Numbers;
+use crate::values::pixels::Pixels;
 use crate::values::shared::{Id, Shared};
 
 const KEPT: usize = 8;

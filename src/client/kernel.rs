@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::lock::lock;
 use crate::session::Session;
 use crate::transport::Outbox;
-use crate::values::draw::Sampled;
 use crate::values::error::{Error, Result, bail};
+use crate::values::image::Sampled;
 use crate::values::view::View;
 
 #[derive(Serialize, Deserialize)]

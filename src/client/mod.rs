@@ -11,8 +11,8 @@ mod remote;
 use serde_bytes::ByteBuf;
 
 pub use self::reads::{PixelReader, pixels, read, read_all, read_bands, read_pixel};
-use crate::values::draw::Image;
 use crate::values::error::{Error, Result};
+use crate::values::image::Image;
 use crate::values::interface::Linked;
 use crate::values::protocol::{Encode, Link, Request};
 use crate::values::shader_text::ShaderText;

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use super::ask;
-use crate::values::draw::Image;
 use crate::values::error::Result;
-use crate::values::image::{Attachment, Pixels};
+use crate::values::format::Attachment;
+use crate::values::image::Image;
+use crate::values::pixels::Pixels;
 use crate::values::protocol::{Read, ReadSamples};
 use crate::values::recording::Recording;
 

@@ -8,14 +8,15 @@ use crate::client;
 use crate::display::text;
 use crate::values::by_name::ByName;
 use crate::values::constants::*;
-use crate::values::draw::{Draw, Range, Step, Uniform};
+use crate::values::draw::{Draw, Range, Uniform};
 use crate::values::error::Result;
+use crate::values::format::{Attachment, TargetFormat};
 use crate::values::glsl_type::{Base, GlslType};
-use crate::values::image::{Attachment, TargetFormat};
 use crate::values::recording::Recording;
 use crate::values::shader_text::{ShaderText, Stage};
 use crate::values::shared::Shared;
 use crate::values::state::State;
+use crate::values::step::Step;
 
 /// What a pixel holds.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,16 +5,17 @@ use std::sync::Arc;
 use super::replays::{blank_like, samples_after, unobstructed};
 use crate::client;
 use crate::values::constants::*;
-use crate::values::draw::{Clear, Draw, Step, Uniform};
+use crate::values::draw::{Draw, Uniform};
 use crate::values::error::Result;
 use crate::values::expression::Expression;
+use crate::values::format::Attachment;
 use crate::values::glsl_type::{Base, GlslType};
-use crate::values::image::Attachment;
 use crate::values::protocol::Instrument;
 use crate::values::recording::Recording;
 use crate::values::report::{DISCARDS_UNIFORM, PART_UNIFORM, ReportPart};
 use crate::values::shared::Shared;
 use crate::values::state::{State, Stencil};
+use crate::values::step::{Clear, Step};
 
 /// The stencil buffer counts a pixel's fragments, and wraps round. So it can pick only among the last so many.
 pub const PICKABLE: u32 = 256;

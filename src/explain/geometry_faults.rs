@@ -7,7 +7,7 @@ use crate::display::text;
 use crate::values::constants::POINTS;
 use crate::values::draw::Draw;
 use crate::values::error::{Result, counted};
-use crate::values::image::TargetFormat;
+use crate::values::format::TargetFormat;
 use crate::values::interface::Variable;
 
 const MOST_EXAMINED: usize = 1 << 20;

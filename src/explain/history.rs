@@ -8,10 +8,11 @@ use super::replays::{Silhouettes, blank_like, samples_after, unobstructed};
 use crate::display::table::{Table, TableCell};
 use crate::display::{Bundle, html, shows_itself, text};
 use crate::values::constants::*;
-use crate::values::draw::{Clear, Draw, Step};
+use crate::values::draw::Draw;
 use crate::values::error::{Result, counted};
-use crate::values::image::to_byte;
+use crate::values::pixels::to_byte;
 use crate::values::recording::Recording;
+use crate::values::step::{Clear, Step};
 
 /// A history lists this many events, from the last back.
 const MOST_EVENTS: usize = 48;

@@ -7,11 +7,13 @@ use super::replays::a_covered_pixel;
 use crate::client;
 use crate::display::text;
 use crate::values::constants::BLEND;
-use crate::values::draw::{Draw, Step};
+use crate::values::draw::Draw;
 use crate::values::error::Result;
-use crate::values::image::{Attachment, Pixels, only_erased};
+use crate::values::format::Attachment;
 use crate::values::interface::Variable;
+use crate::values::pixels::{Pixels, only_erased};
 use crate::values::recording::Recording;
+use crate::values::step::Step;
 
 fn colors(recording: &Recording) -> Result<Vec<Pixels>> {
     (0..recording.format.colors.len())

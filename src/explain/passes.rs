@@ -10,12 +10,13 @@ use crate::client;
 use crate::display::table::{Table, TableCell};
 use crate::display::{Bundle, html, shows_itself, text};
 use crate::values::constants::*;
-use crate::values::draw::{Clear, Image, Sampled, Step};
 use crate::values::error::{Result, counted};
-use crate::values::image::{Attachment, Sampler};
+use crate::values::format::Attachment;
+use crate::values::image::{Image, Sampled, Sampler};
 use crate::values::recording::Recording;
 use crate::values::shader_text::ADDED_CODE;
 use crate::values::shared::IdSet;
+use crate::values::step::{Clear, Step};
 
 /// A simulation has many passes, and a scene may have many draws. So many of the last are shown.
 const MOST_PASSES: usize = 12;

@@ -10,14 +10,15 @@ use crate::client;
 use crate::display::{Bundle, matrix, shows_itself, text};
 use crate::picture::Picture;
 use crate::values::constants::*;
-use crate::values::draw::{Clear, Draw, ProgramId, Step};
+use crate::values::draw::{Draw, ProgramId};
 use crate::values::error::{Result, bail};
 use crate::values::expression::Expression;
+use crate::values::format::Attachment;
 use crate::values::glsl_type::{Base, GlslType};
-use crate::values::image::Attachment;
 use crate::values::recording::Recording;
 use crate::values::report::ReportPart;
 use crate::values::state::State;
+use crate::values::step::{Clear, Step};
 
 /// The answer of [`Canvas::probe`](crate::Canvas::probe).
 #[derive(Clone, Debug)]

@@ -4,15 +4,16 @@ use std::collections::hash_map::{Entry, HashMap};
 
 use crate::client;
 use crate::values::constants::*;
-use crate::values::draw::{Draw, Step};
+use crate::values::draw::Draw;
 use crate::values::error::{Result, bail, counted};
-use crate::values::image::{Attachment, TargetFormat};
+use crate::values::format::{Attachment, TargetFormat};
 use crate::values::interface::Linked;
 use crate::values::protocol::Count;
 use crate::values::recording::Recording;
 use crate::values::shader_text::{ShaderText, Stage};
 use crate::values::shared::{Id, Shared};
 use crate::values::state::State;
+use crate::values::step::Step;
 
 /// With nothing left that could stop or alter a fragment.
 pub fn unobstructed(state: &State) -> State {

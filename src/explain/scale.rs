@@ -5,9 +5,10 @@ use glam::Vec3;
 use crate::client;
 use crate::display::text;
 use crate::picture::Picture;
-use crate::values::draw::Image;
 use crate::values::error::Result;
-use crate::values::image::{Attachment, Pixels, over_checkerboard, to_byte};
+use crate::values::format::Attachment;
+use crate::values::image::Image;
+use crate::values::pixels::{Pixels, over_checkerboard, to_byte};
 use crate::values::recording::Recording;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,7 +1,7 @@
 //! Finds a viewport that was left as it was when another target was bound.
 
 use crate::values::draw::Draw;
-use crate::values::image::TargetFormat;
+use crate::values::format::TargetFormat;
 use crate::values::recording::Recording;
 
 /// The number of the draw, if it is one of the picture's own, and the note.

@@ -10,10 +10,11 @@ use crate::client;
 use crate::display::{Bundle, file, shows_itself};
 use crate::picture::Picture;
 use crate::values::constants::*;
-use crate::values::draw::{Image, Sampled};
 use crate::values::error::{OrPanic, Result, bail, counted};
-use crate::values::image::{Attachment, Pixels, TargetFormat, to_byte};
+use crate::values::format::{Attachment, TargetFormat};
+use crate::values::image::{Image, Sampled};
 use crate::values::number::{Number, whole};
+use crate::values::pixels::{Pixels, to_byte};
 use crate::values::protocol::{EncodeTexels, ReadLevel, Sheet};
 use crate::values::shared::Id;
 

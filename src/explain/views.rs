@@ -8,12 +8,14 @@ use super::scale::{Field, Ramp, false_color};
 use crate::client;
 use crate::picture::Picture;
 use crate::values::constants::*;
-use crate::values::draw::{Draw, Range, Step};
+use crate::values::draw::{Draw, Range};
 use crate::values::error::Result;
-use crate::values::image::{Attachment, Pixels, over_checkerboard};
+use crate::values::format::Attachment;
 use crate::values::number::whole;
 use crate::values::numbers::Numbers;
+use crate::values::pixels::{Pixels, over_checkerboard};
 use crate::values::recording::Recording;
+use crate::values::step::Step;
 
 /// A perspective camera crowds depths together. Closer than this, they are spread over the whole scale.
 const NARROW_DEPTHS: f32 = 0.2;

@@ -7,8 +7,8 @@ use super::grid::side_by_side;
 use super::pictured::Pictured;
 use crate::display::{Bundle, html, shows_itself};
 use crate::picture::Picture;
-use crate::values::draw::Image;
 use crate::values::error::Result;
+use crate::values::image::Image;
 
 const TOLERANCE: u8 = 2;
 /// An answer that rounds otherwise moves a few pixels along the edges: up to one in this many.

@@ -6,8 +6,8 @@ use serde_bytes::ByteBuf;
 
 use crate::client;
 use crate::display::html;
-use crate::values::draw::Image;
 use crate::values::error::{Result, bail};
+use crate::values::image::Image;
 use crate::values::protocol::Encode;
 use crate::values::shared::Shared;
 

@@ -11,8 +11,8 @@ use crate::client;
 use crate::display::{Bundle, file, in_notebook};
 use crate::picture::Picture;
 use crate::values::error::{OrPanic, Result, bail};
-use crate::values::image::Pixels;
 use crate::values::number::{LARGEST, Number, whole};
+use crate::values::pixels::Pixels;
 use crate::values::protocol::Decode;
 
 /// Renderers round colours differently.

@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use crate::client;
-use crate::values::draw::{Clear, Image, Step};
 use crate::values::error::Result;
-use crate::values::image::{Attachment, TargetFormat};
+use crate::values::format::{Attachment, TargetFormat};
+use crate::values::image::Image;
 use crate::values::recording::Recording;
 use crate::values::shared::Shared;
 use crate::values::state::State;
+use crate::values::step::{Clear, Step};
 
 /// Each frame has one face, or six for a cube. The latest frame is first.
 #[derive(Clone, Serialize, Deserialize)]

@@ -8,16 +8,18 @@ use crate::client;
 use crate::settings::time_limit;
 use crate::values::by_name::ByName;
 use crate::values::constants::*;
-use crate::values::draw::{Attribute, Draw, Image, ProgramId, Range, Sampled, Step, Uniform};
+use crate::values::draw::{Attribute, Draw, ProgramId, Range, Uniform};
 use crate::values::error::Result;
+use crate::values::format::TargetFormat;
 use crate::values::glsl_type::Base;
-use crate::values::image::{Sampler, TargetFormat};
+use crate::values::image::{Image, Sampled, Sampler};
 use crate::values::interface::Linked;
 use crate::values::numbers::Numbers;
 use crate::values::recording::Recording;
 use crate::values::shader_text::{ADDED_CODE, Origin, ShaderText, Stage};
 use crate::values::shared::Shared;
 use crate::values::state::State;
+use crate::values::step::Step;
 
 /// The attribute that holds the corners of the triangle.
 pub const CORNER: &str = "shaderbook_corner";

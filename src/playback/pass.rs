@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::buffer::Buffer;
 use super::drawing::{self, Conversion, OPAQUE, set};
 use crate::values::constants::*;
-use crate::values::draw::{Clear, Draw, Sampled, Step, Uniform};
+use crate::values::draw::{Draw, Uniform};
 use crate::values::error::Result;
-use crate::values::image::{Sampler, TargetFormat};
+use crate::values::format::TargetFormat;
+use crate::values::image::{Sampled, Sampler};
 use crate::values::recording::Recording;
+use crate::values::step::{Clear, Step};
 
 pub const FRAMES_A_SECOND: f64 = 60.0;
 /// A `mat3` that turns a place on a cube's face, from −1 to 1, into a direction.

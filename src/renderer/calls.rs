@@ -6,13 +6,14 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::values::constants::*;
-use crate::values::draw::{Draw, Image, Range, Step, Uniform};
+use crate::values::draw::{Draw, Range, Uniform};
 use crate::values::glsl_type::Base;
-use crate::values::image::Sampler;
+use crate::values::image::{Image, Sampler};
 use crate::values::interface::{Linked, Variable};
 use crate::values::numbers::Numbers;
 use crate::values::shared::Shared;
 use crate::values::state::{CAPABILITIES, Rect, State};
+use crate::values::step::Step;
 
 /// In JSON a call is `{"name": arguments}`, under WebGL's own name where it has one.
 #[derive(Serialize)]

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use crate::values::constants::*;
-use crate::values::image::{Attachment, Pixels, TargetFormat};
+use crate::values::format::{Attachment, TargetFormat};
+use crate::values::pixels::Pixels;
 
 #[derive(Clone, Copy, Serialize)]
 pub struct Layout {

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::mem;
 
-use crate::values::draw::Step;
 use crate::values::recording::Recording;
 use crate::values::shared::Id;
+use crate::values::step::Step;
 
 /// Some steps of a recording, to be run in one go.
 pub struct Pass<'a> {

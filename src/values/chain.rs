@@ -6,8 +6,8 @@ use std::iter::successors;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::draw::Step;
 use super::shared::{Id, Shared};
+use super::step::Step;
 
 #[derive(Clone, Default)]
 pub struct Chain(Option<Shared<Node>>);

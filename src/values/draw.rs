@@ -1,110 +1,18 @@
-//! A clear or a draw, with everything that it needs.
+//! A draw, with everything that it needs.
 
-use std::borrow::Cow;
-use std::slice;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::by_name::ByName;
 use super::constants::*;
-use super::error::Result;
 use super::glsl_type::{Base, GlslType};
-use super::image::{Attachment, Pixels, Sampler, TargetFormat};
+use super::image::{Image, Sampled};
 use super::interface::{Linked, Variable};
 use super::numbers::Numbers;
 use super::recording::Recording;
-use super::shared::{Id, Shared};
+use super::shared::Shared;
 use super::state::State;
-
-#[derive(Serialize, Deserialize)]
-pub enum Image {
-    Pixels(Pixels),
-    Rendered(Recording, Attachment),
-    /// The first colour of six square recordings of one format, in the order +x, −x, +y, −y, +z, −z.
-    RenderedCube(Vec<Recording>),
-}
-
-impl Image {
-    pub fn share(self) -> Shared<Image> {
-        let id = match &self {
-            Image::Pixels(pixels) => pixels.id(),
-            Image::Rendered(recording, attachment) => recording.id().then(Id::of(attachment)),
-            Image::RenderedCube(faces) => Id::of(&faces.iter().map(Recording::id).collect::<Vec<_>>()),
-        };
-        Shared::with_id(id, self)
-    }
-
-    pub fn size(&self) -> [u32; 3] {
-        match self {
-            Image::Pixels(pixels) => pixels.size,
-            Image::Rendered(recording, _) => [recording.format.width, recording.format.height, 1],
-            Image::RenderedCube(faces) => [faces[0].format.width, faces[0].format.height, 6],
-        }
-    }
-
-    /// Those that must be rendered before it can be sampled.
-    pub fn recordings(&self) -> &[Recording] {
-        match self {
-            Image::Pixels(_) => &[],
-            Image::Rendered(recording, _) => slice::from_ref(recording),
-            Image::RenderedCube(faces) => faces,
-        }
-    }
-
-    /// Its texels, with `read` to fetch those that are rendered.
-    pub fn pixels(
-        &self,
-        read: &mut dyn FnMut(&Recording, Attachment) -> Result<Pixels>,
-    ) -> Result<Cow<'_, Pixels>> {
-        Ok(match self {
-            Image::Pixels(pixels) => Cow::Borrowed(pixels),
-            Image::Rendered(recording, attachment) => Cow::Owned(read(recording, *attachment)?),
-            Image::RenderedCube(faces) => {
-                let faces = faces.iter().map(|face| read(face, Attachment::Color(0)));
-                Cow::Owned(Pixels::cube(faces.collect::<Result<_>>()?))
-            }
-        })
-    }
-
-    pub fn kind(&self) -> TextureKind {
-        match self {
-            Image::Pixels(pixels) => pixels.kind,
-            Image::Rendered(..) => TEXTURE_2D,
-            Image::RenderedCube(_) => TEXTURE_CUBE_MAP,
-        }
-    }
-
-    pub fn base(&self) -> Base {
-        if let Image::Pixels(pixels) = self { pixels.base() } else { Base::Float }
-    }
-
-    pub fn is_depth(&self) -> bool {
-        matches!(self, Image::Rendered(_, Attachment::DepthStencil))
-    }
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Sampled {
-    pub image: Shared<Image>,
-    pub sampler: Sampler,
-}
-
-impl Sampled {
-    /// Why WebGL would call this texture incomplete and read black from it.
-    pub fn incompleteness(&self) -> Option<String> {
-        let Sampler { min, mag, compare, has_mipmaps, .. } = self.sampler;
-        let blends_texels = mag != NEAREST || !matches!(min, NEAREST | NEAREST_MIPMAP_NEAREST);
-        let unfilterable = self.image.base() != Base::Float || (self.image.is_depth() && compare.is_none());
-        if min.needs_mipmaps() && !has_mipmaps && self.image.size()[..2] != [1, 1] {
-            Some(format!("its filter {min} needs mipmaps and it has none: call generate_mipmap()"))
-        } else if blends_texels && unfilterable {
-            Some(format!("its filters are {min} and {mag}, and depths and integers need NEAREST"))
-        } else {
-            None
-        }
-    }
-}
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Uniform {
@@ -267,62 +175,5 @@ impl Draw {
 
     pub fn with_state(&self, state: State) -> Draw {
         Draw { state: Shared::new(state), ..self.clone() }
-    }
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Clear {
-    pub planes: Planes,
-    pub color: [f32; 4],
-    pub depth: f32,
-    pub stencil: u8,
-    pub state: State,
-}
-
-impl Clear {
-    /// A clear to what a new canvas holds.
-    pub fn fresh(state: State) -> Clear {
-        Clear { planes: COLOR | DEPTH | STENCIL, color: [0.0; 4], depth: 1.0, stencil: 0, state }
-    }
-
-    /// The planes that it overwrites completely.
-    pub fn wiped_planes(&self, format: &TargetFormat) -> Planes {
-        let state = &self.state;
-        let unmasked = COLOR.only_if(state.color_mask == [true; 4])
-            | DEPTH.only_if(state.depth_mask)
-            | STENCIL.only_if(state.stencil[0].write_mask == 255);
-        Planes(self.planes.0 & unmasked.0)
-            .only_if(state.scissor_covers(format.rect()) && !state.is_on(RASTERIZER_DISCARD))
-    }
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub enum Step {
-    Clear(Clear),
-    Draw(Draw),
-}
-
-impl Step {
-    pub fn id(&self) -> Id {
-        Id::of(self)
-    }
-
-    pub fn as_draw(&self) -> Option<&Draw> {
-        if let Step::Draw(draw) = self { Some(draw) } else { None }
-    }
-
-    pub fn state(&self) -> &State {
-        match self {
-            Step::Clear(clear) => &clear.state,
-            Step::Draw(draw) => &draw.state,
-        }
-    }
-
-    pub fn sources(&self) -> impl Iterator<Item = &Recording> {
-        self.as_draw().into_iter().flat_map(Draw::sources)
-    }
-
-    pub fn held_recordings(&self) -> impl Iterator<Item = &Recording> {
-        self.as_draw().into_iter().flat_map(Draw::held_recordings)
     }
 }

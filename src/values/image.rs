@@ -1,130 +1,82 @@
-//! Immutable pixels, and how a draw samples them.
+//! What a texture holds, and how a draw samples it.
 
-use bytemuck::pod_read_unaligned;
+use std::borrow::Cow;
+use std::slice;
+
 use serde::{Deserialize, Serialize};
 
 use super::constants::*;
-use super::error::{Result, bail};
+use super::error::Result;
+use super::format::Attachment;
 use super::glsl_type::Base;
-use super::numbers::Numbers;
-use super::shared::Id;
+use super::pixels::Pixels;
+use super::recording::Recording;
+use super::shared::{Id, Shared};
 
-/// Rows of texels, the one at v = 0 first. Depth with stencil is one packed `UNSIGNED_INT`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Pixels {
-    pub kind: TextureKind,
-    /// Width, height and layers.
-    pub size: [u32; 3],
-    pub channels: u8,
-    pub data: Numbers,
-    /// Whether sampling turns its RGBA bytes from sRGB into linear light.
-    pub is_srgb: bool,
+#[derive(Serialize, Deserialize)]
+pub enum Image {
+    Pixels(Pixels),
+    Rendered(Recording, Attachment),
+    /// The first colour of six square recordings of one format, in the order +x, −x, +y, −y, +z, −z.
+    RenderedCube(Vec<Recording>),
 }
 
-/// The largest depth that 24 bits hold.
-pub const DEPTH_STEPS: f64 = 16_777_215.0;
-
-/// In a pixel of an antialiased target, as in browsers.
-pub const SAMPLES: u32 = 4;
-
-pub fn to_byte(value: f64) -> u8 {
-    (value.clamp(0.0, 1.0) * 255.0 + 0.5) as u8
-}
-
-impl Pixels {
-    pub fn new(kind: TextureKind, size: [u32; 3], channels: u8, data: Numbers) -> Pixels {
-        Pixels { kind, size, channels, data, is_srgb: false }
+impl Image {
+    pub fn share(self) -> Shared<Image> {
+        let id = match &self {
+            Image::Pixels(pixels) => pixels.id(),
+            Image::Rendered(recording, attachment) => recording.id().then(Id::of(attachment)),
+            Image::RenderedCube(faces) => Id::of(&faces.iter().map(Recording::id).collect::<Vec<_>>()),
+        };
+        Shared::with_id(id, self)
     }
 
-    pub fn rgba(width: u32, height: u32, bytes: Vec<u8>) -> Pixels {
-        Pixels::new(TEXTURE_2D, [width, height, 1], 4, Numbers { scalar: UNSIGNED_BYTE, bytes })
+    pub fn size(&self) -> [u32; 3] {
+        match self {
+            Image::Pixels(pixels) => pixels.size,
+            Image::Rendered(recording, _) => [recording.format.width, recording.format.height, 1],
+            Image::RenderedCube(faces) => [faces[0].format.width, faces[0].format.height, 6],
+        }
     }
 
-    /// Joins six faces of one size and type.
-    pub fn cube(faces: Vec<Pixels>) -> Pixels {
-        let bytes = faces.iter().map(|face| &*face.data.bytes).collect::<Vec<_>>().concat();
-        let (data, [width, height, _]) = (Numbers { scalar: faces[0].data.scalar, bytes }, faces[0].size);
-        Pixels { kind: TEXTURE_CUBE_MAP, size: [width, height, 6], data, ..faces[0] }
+    /// Those that must be rendered before it can be sampled.
+    pub fn recordings(&self) -> &[Recording] {
+        match self {
+            Image::Pixels(_) => &[],
+            Image::Rendered(recording, _) => slice::from_ref(recording),
+            Image::RenderedCube(faces) => faces,
+        }
     }
 
-    pub fn id(&self) -> Id {
-        self.data.id().then(Id::of(&(self.kind, self.size, self.channels, self.is_srgb)))
+    /// Its texels, with `read` to fetch those that are rendered.
+    pub fn pixels(
+        &self,
+        read: &mut dyn FnMut(&Recording, Attachment) -> Result<Pixels>,
+    ) -> Result<Cow<'_, Pixels>> {
+        Ok(match self {
+            Image::Pixels(pixels) => Cow::Borrowed(pixels),
+            Image::Rendered(recording, attachment) => Cow::Owned(read(recording, *attachment)?),
+            Image::RenderedCube(faces) => {
+                let faces = faces.iter().map(|face| read(face, Attachment::Color(0)));
+                Cow::Owned(Pixels::cube(faces.collect::<Result<_>>()?))
+            }
+        })
     }
 
-    pub fn count(&self) -> usize {
-        self.size.iter().map(|side| *side as usize).product()
+    pub fn kind(&self) -> TextureKind {
+        match self {
+            Image::Pixels(pixels) => pixels.kind,
+            Image::Rendered(..) => TEXTURE_2D,
+            Image::RenderedCube(_) => TEXTURE_CUBE_MAP,
+        }
     }
 
-    /// What a shader gets from sampling these.
     pub fn base(&self) -> Base {
-        match self.data.scalar {
-            INT => Base::Int,
-            UNSIGNED_INT => Base::Uint,
-            _ => Base::Float,
-        }
+        if let Image::Pixels(pixels) = self { pixels.base() } else { Base::Float }
     }
 
-    /// A texel's colour as a shader would see it.
-    pub fn color(&self, index: usize) -> [f32; 4] {
-        if (self.data.scalar, self.channels) == (FLOAT, 4) {
-            return pod_read_unaligned(&self.data.bytes[index * 16..][..16]);
-        }
-        let scale = if self.data.scalar == UNSIGNED_BYTE { 255.0 } else { 1.0 };
-        let channels = usize::from(self.channels);
-        let mut color = [0.0, 0.0, 0.0, 1.0];
-        for (channel, value) in color.iter_mut().enumerate().take(channels) {
-            *value = (self.data.get(index * channels + channel) / scale) as f32;
-        }
-        color
-    }
-
-    pub fn color_bytes(&self, index: usize) -> [u8; 4] {
-        if (self.data.scalar, self.channels) == (UNSIGNED_BYTE, 4) {
-            return self.data.bytes.as_chunks().0[index];
-        }
-        self.color(index).map(|value| to_byte(value.into()))
-    }
-
-    pub fn into_rgba(self) -> Vec<u8> {
-        if (self.data.scalar, self.channels) == (UNSIGNED_BYTE, 4) {
-            return self.data.bytes;
-        }
-        (0..self.count()).map(|index| self.color_bytes(index)).collect::<Vec<_>>().into_flattened()
-    }
-
-    fn packed(&self, index: usize) -> u32 {
-        pod_read_unaligned(&self.data.bytes[index * 4..][..4])
-    }
-
-    /// The depth exactly as it is stored.
-    pub fn stored_depth(&self, index: usize) -> f64 {
-        f64::from(self.packed(index) >> 8) / DEPTH_STEPS
-    }
-
-    /// 24 bits cannot hold 0.25, so the stored value nearest to a short decimal reads as that decimal.
-    pub fn depth(&self, index: usize) -> f32 {
-        let stored = self.stored_depth(index);
-        let short = f64::from((stored * 1e4 + 0.5) as u32) / 1e4;
-        (if (short - stored).abs() * DEPTH_STEPS < 0.99 { short } else { stored }) as f32
-    }
-
-    pub fn stencil(&self, index: usize) -> u8 {
-        self.packed(index) as u8
-    }
-
-    pub fn layer(&self, index: u32) -> Pixels {
-        let ([width, height, layers], scalar) = (self.size, self.data.scalar);
-        let length = self.data.bytes.len() / layers as usize;
-        let data = Numbers { scalar, bytes: self.data.bytes[index as usize * length..][..length].to_vec() };
-        Pixels { size: [width, height, 1], data, ..*self }
-    }
-
-    /// Turns each layer upside down.
-    pub fn flipped(mut self) -> Pixels {
-        let row = self.size[0] as usize * usize::from(self.channels) * self.data.scalar.bytes();
-        let layers = self.data.bytes.chunks(row * self.size[1] as usize);
-        self.data.bytes = layers.flat_map(|layer| layer.rchunks(row)).collect::<Vec<_>>().concat();
-        self
+    pub fn is_depth(&self) -> bool {
+        matches!(self, Image::Rendered(_, Attachment::DepthStencil))
     }
 }
 
@@ -143,74 +95,24 @@ impl Sampler {
     }
 }
 
-/// One of the buffers of a canvas or a framebuffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Attachment {
-    Color(usize),
-    DepthStencil,
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Sampled {
+    pub image: Shared<Image>,
+    pub sampler: Sampler,
 }
 
-/// The shape of a canvas or a framebuffer. Each has 24 bits of depth and 8 of stencil.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TargetFormat {
-    pub width: u32,
-    pub height: u32,
-    pub colors: Vec<ColorFormat>,
-    pub antialias: bool,
-}
-
-impl TargetFormat {
-    pub fn single(width: u32, height: u32, color: ColorFormat) -> TargetFormat {
-        TargetFormat { width, height, colors: vec![color], antialias: false }
-    }
-
-    pub fn rect(&self) -> [i32; 4] {
-        [0, 0, self.width as i32, self.height as i32]
-    }
-
-    pub fn pixel_at(&self, x: f64, y: f64) -> Result<[i32; 2]> {
-        let TargetFormat { width, height, .. } = *self;
-        if !(0.0..f64::from(width)).contains(&x) || !(0.0..f64::from(height)).contains(&y) {
-            bail!(
-                "pixel ({x}, {y}) is outside the {width}×{height} picture, which runs from (0, 0) at the bottom left to ({}, {})",
-                width - 1,
-                height - 1
-            );
+impl Sampled {
+    /// Why WebGL would call this texture incomplete and read black from it.
+    pub fn incompleteness(&self) -> Option<String> {
+        let Sampler { min, mag, compare, has_mipmaps, .. } = self.sampler;
+        let blends_texels = mag != NEAREST || !matches!(min, NEAREST | NEAREST_MIPMAP_NEAREST);
+        let unfilterable = self.image.base() != Base::Float || (self.image.is_depth() && compare.is_none());
+        if min.needs_mipmaps() && !has_mipmaps && self.image.size()[..2] != [1, 1] {
+            Some(format!("its filter {min} needs mipmaps and it has none: call generate_mipmap()"))
+        } else if blends_texels && unfilterable {
+            Some(format!("its filters are {min} and {mag}, and depths and integers need NEAREST"))
+        } else {
+            None
         }
-        Ok([x as i32, y as i32])
     }
-
-    pub fn area(&self) -> usize {
-        self.width as usize * self.height as usize
-    }
-
-    pub fn attachments(&self) -> impl Iterator<Item = Attachment> + use<> {
-        (0..self.colors.len()).map(Attachment::Color).chain([Attachment::DepthStencil])
-    }
-
-    pub fn bytes(&self) -> usize {
-        let colors = self.colors.iter().map(|color| match color {
-            RGBA8 => 4,
-            RGBA16F => 8,
-            RGBA32F => 16,
-        });
-        self.area() * (colors.sum::<usize>() + 4) * if self.antialias { 5 } else { 1 }
-    }
-}
-
-/// Whether every pixel that has changed is now transparent.
-pub fn only_erased(before: &[Pixels], after: &[Pixels]) -> bool {
-    before.iter().zip(after).all(|(before, after)| {
-        (0..after.count()).all(|at| after.color(at)[3] == 0.0 || after.color(at) == before.color(at))
-    })
-}
-
-/// A stored pixel as a page would show it, in front of grey squares.
-pub fn over_checkerboard([red, green, blue, alpha]: [u8; 4], x: usize, y: usize) -> [u8; 4] {
-    if alpha == 255 {
-        return [red, green, blue, alpha];
-    }
-    let square: u32 = if (x / 8 + y / 8).is_multiple_of(2) { 255 } else { 204 };
-    let over = |channel: u8| channel.min(alpha) + (square * u32::from(255 - alpha) / 255) as u8;
-    [over(red), over(green), over(blue), 255]
 }

@@ -4,11 +4,13 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::draw::{Draw, Image};
+use super::draw::Draw;
 use super::expression::Expression;
-use super::image::{Attachment, Pixels};
+use super::format::Attachment;
+use super::image::Image;
 use super::interface::{Interface, Linked, Variable};
 use super::numbers::Numbers;
+use super::pixels::Pixels;
 use super::recording::Recording;
 use super::shader_text::ShaderText;
 use super::shared::Shared;

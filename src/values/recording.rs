@@ -6,10 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::chain::Chain;
 use super::constants::{COLOR, DEPTH, Planes, STENCIL};
-use super::draw::{Draw, Image, Step};
+use super::draw::Draw;
 use super::error::{Result, bail};
-use super::image::{Attachment, Pixels, TargetFormat};
+use super::format::{Attachment, TargetFormat};
+use super::image::Image;
+use super::pixels::Pixels;
 use super::shared::{Id, Shared};
+use super::step::Step;
 
 /// The contents of every attachment, standing in for the steps that made them.
 #[derive(Serialize, Deserialize)]

@@ -5,10 +5,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::draw::{Draw, Image, Sampled, Step, Uniform};
+use super::draw::{Draw, Uniform};
 use super::error::Result;
+use super::image::{Image, Sampled};
 use super::recording::Recording;
 use super::shared::{Id, IdSet};
+use super::step::Step;
 
 /// One of the recordings that a picture depends on.
 pub struct Dependency<'a> {

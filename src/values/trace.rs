@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::draw::Clear;
+use super::step::Clear;
 
 /// Which run of a draw's shaders to follow.
 #[derive(Clone, Serialize, Deserialize)]

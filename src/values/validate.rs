@@ -1,10 +1,11 @@
 //! WebGL's rules for a draw, as one pure function that new draws and replays both pass.
 
 use super::constants::*;
-use super::draw::{Attribute, Draw, Range, Sampled, Uniform};
+use super::draw::{Attribute, Draw, Range, Uniform};
 use super::error::{Result, bail, counted};
+use super::format::TargetFormat;
 use super::glsl_type::{Base, GlslType, SamplerType};
-use super::image::{Sampler, TargetFormat};
+use super::image::{Sampled, Sampler};
 use super::interface::Variable;
 use super::state::State;
 

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::constants::{TEXTURE_2D, UNSIGNED_BYTE};
-use super::draw::{Draw, Image, ProgramId};
-use super::image::Pixels;
+use super::draw::{Draw, ProgramId};
+use super::image::Image;
 use super::lints::Lints;
 use super::numbers::Numbers;
+use super::pixels::Pixels;
 use super::recording::Recording;
 use super::shared::Shared;
 

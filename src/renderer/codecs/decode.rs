@@ -6,8 +6,8 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, Rgba, R
 
 use super::color_space;
 use crate::values::error::{Error, Result, bail};
-use crate::values::image::Pixels;
 use crate::values::limits::MAX_SIZE;
+use crate::values::pixels::Pixels;
 
 fn unreadable(error: impl Into<ImageError>) -> Error {
     Error::new(match error.into() {

@@ -6,7 +6,7 @@ use image::{ExtendedColorType, ImageEncoder};
 
 use super::parallel;
 use crate::values::error::{Error, Result};
-use crate::values::image::Pixels;
+use crate::values::pixels::Pixels;
 
 /// Measured on flat, smooth and noisy pictures: higher levels cost far more than they save.
 const LEVEL: u32 = 2;

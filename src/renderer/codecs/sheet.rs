@@ -4,8 +4,8 @@ use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_wid
 
 use super::png::Bitmap;
 use crate::values::error::{Result, bail};
-use crate::values::image::over_checkerboard;
 use crate::values::limits::MAX_SIZE;
+use crate::values::pixels::over_checkerboard;
 
 const GAP: usize = 8;
 const LINE: usize = RasterHeight::Size16.val();

@@ -11,7 +11,7 @@ use crate::renderer::shader::driver_name;
 use crate::values::constants::{POINTS, RASTERIZER_DISCARD, RGBA8, UNSIGNED_INT};
 use crate::values::draw::{Draw, Range};
 use crate::values::error::Result;
-use crate::values::image::TargetFormat;
+use crate::values::format::TargetFormat;
 use crate::values::interface::Variable;
 use crate::values::numbers::Numbers;
 use crate::values::shared::Id;

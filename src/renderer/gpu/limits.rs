@@ -10,7 +10,7 @@ use crate::renderer::watchdog::{self, Task};
 use crate::values::constants::RGBA32F;
 use crate::values::draw::Draw;
 use crate::values::error::{Result, bail};
-use crate::values::image::{Attachment, SAMPLES, TargetFormat};
+use crate::values::format::{Attachment, SAMPLES, TargetFormat};
 use crate::values::limits::MAX_SIZE;
 use crate::values::number::LARGEST;
 use crate::values::shared::Id;

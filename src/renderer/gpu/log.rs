@@ -10,11 +10,12 @@ use super::replay::Counted;
 use super::surface::Surface;
 use crate::renderer::shader::logging::{BINDING, Header};
 use crate::values::constants::{POINTS, RASTERIZER_DISCARD, RGBA8};
-use crate::values::draw::{Clear, Draw, Range, Step};
+use crate::values::draw::{Draw, Range};
 use crate::values::error::{Result, bail};
-use crate::values::image::TargetFormat;
+use crate::values::format::TargetFormat;
 use crate::values::limits::LOGGED_SLOTS;
 use crate::values::state::State;
+use crate::values::step::{Clear, Step};
 use crate::values::trace::Subject;
 
 const HEADER_SLOTS: usize = 2;

@@ -8,12 +8,12 @@ use super::surface::Surface;
 use super::{Gpu, KEPT_BYTES};
 use crate::renderer::calls::Lowering;
 use crate::renderer::plan::{Pass, Plan};
-use crate::values::draw::{Clear, Step};
 use crate::values::error::Result;
-use crate::values::image::TargetFormat;
+use crate::values::format::TargetFormat;
 use crate::values::recording::Recording;
 use crate::values::shared::Id;
 use crate::values::state::State;
+use crate::values::step::{Clear, Step};
 
 /// Past this many surfaces of one format that were neither sampled nor counted, the oldest is reused.
 const SURFACES_OF_A_FORMAT: usize = 4;

@@ -9,10 +9,12 @@ use super::objects::Query;
 use super::surface::Surface;
 use crate::renderer::calls::{Call, Lowering};
 use crate::values::constants::{BLEND, SAMPLE_ALPHA_TO_COVERAGE};
-use crate::values::draw::{Draw, Step};
+use crate::values::draw::Draw;
 use crate::values::error::Result;
-use crate::values::image::{Attachment, Pixels, only_erased};
+use crate::values::format::Attachment;
+use crate::values::pixels::{Pixels, only_erased};
 use crate::values::protocol::{COUNTED_STEPS, StepStats};
+use crate::values::step::Step;
 
 /// Which of a recording's steps have their samples counted.
 #[derive(Clone, Copy, PartialEq)]

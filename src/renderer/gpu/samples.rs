@@ -12,8 +12,9 @@ use crate::renderer::calls::lower_state;
 use crate::renderer::layout::Layout;
 use crate::values::constants::*;
 use crate::values::error::Result;
-use crate::values::image::{Attachment, DEPTH_STEPS, Pixels, SAMPLES, TargetFormat};
+use crate::values::format::{Attachment, SAMPLES, TargetFormat};
 use crate::values::numbers::Numbers;
+use crate::values::pixels::{DEPTH_STEPS, Pixels};
 use crate::values::recording::Recording;
 use crate::values::state::{State, Stencil};
 

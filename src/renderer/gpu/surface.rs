@@ -10,8 +10,9 @@ use super::{Gl, OVERHEAD_BYTES};
 use crate::renderer::layout::{Layout, attachment_point};
 use crate::values::constants::{FLOAT, TextureKind::TEXTURE_2D, UNSIGNED_BYTE, UNSIGNED_INT};
 use crate::values::error::{Result, bail};
-use crate::values::image::{Attachment, Pixels, SAMPLES, TargetFormat};
+use crate::values::format::{Attachment, SAMPLES, TargetFormat};
 use crate::values::numbers::Numbers;
+use crate::values::pixels::Pixels;
 use crate::values::protocol::{COUNTED_STEPS, StepStats};
 use crate::values::state::Rect;
 
