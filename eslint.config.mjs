@@ -4,5 +4,6 @@ import globals from "globals";
 export default [
   { ignores: ["target", ".venv"] },
   js.configs.recommended,
-  { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: { ...globals.browser, tag: "readonly" } } },
+  { files: ["**/*.js"], languageOptions: { globals: { ...globals.browser, tag: "readonly" } } },
+  { files: ["tests/**/*.js"], languageOptions: { sourceType: "script" } },
 ];

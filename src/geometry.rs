@@ -3,9 +3,10 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::camera::rh::{proj::opengl, view::look_at_mat4};
-use glam::{Mat4, Vec2, Vec3, vec2, vec3};
+use glam::{Mat3, Mat4, Vec2, Vec3, vec2, vec3};
 
 use crate::values::error::OrPanic;
+use crate::values::image::FACES;
 use crate::values::number::{Number, whole};
 
 /// A camera that looks down −z. `fov_y` is the angle from bottom to top, in radians.
@@ -77,6 +78,26 @@ fn checked_look_at(eye: Vec3, target: Vec3, up: Vec3) -> Mat4 {
         "a camera at {eye} cannot face {target} with {up} as up: up must not lie along the line of sight"
     );
     look_at_mat4(eye, target, up.normalize())
+}
+
+/// For each face of a cube, its name and the matrix of a camera at `eye` that draws it, with its projection.
+#[track_caller]
+pub fn cube_views(eye: impl Point, near: impl Number, far: impl Number) -> [(&'static str, Mat4); 6] {
+    cube_views_from(eye.point(), perspective(PI / 2.0, 1, near, far))
+}
+
+fn cube_views_from(eye: Vec3, projection: Mat4) -> [(&'static str, Mat4); 6] {
+    std::array::from_fn(|face| {
+        let forward = Vec3::AXES[face / 2] * if face % 2 == 0 { 1.0 } else { -1.0 };
+        // GL stores the four upright faces upside down.
+        let up = if forward.y == 0.0 { Vec3::NEG_Y } else { Vec3::Z * forward.y };
+        (FACES[face], projection * look_at_mat4(Vec3::ZERO, forward, up) * Mat4::from_translation(-eye))
+    })
+}
+
+/// What keeps normals at right angles to a surface that `model` has moved: the transpose of its inverse.
+pub fn normal_matrix(model: Mat4) -> Mat3 {
+    Mat3::from_mat4(model).inverse().transpose()
 }
 
 /// A move by `offset`.

@@ -48,7 +48,9 @@ pub mod spelling;
 
 pub use glam;
 
+pub use crate::canvas::blit::BlitSource;
 pub use crate::canvas::buffer::IntoBuffer;
+pub use crate::canvas::carried::Carried;
 pub use crate::canvas::input::{Data, Value};
 pub use crate::canvas::uniforms::UniformValue;
 pub use crate::explain::draw_call::{BoundTexture, DrawCall};

@@ -5,10 +5,9 @@ pub use glam::{ivec2, ivec3, ivec4, uvec2, uvec3, uvec4, vec2, vec3, vec4};
 
 pub use crate::canvas::buffer::{Buffer, buffer};
 pub use crate::canvas::framebuffer::{Framebuffer, framebuffer};
+pub use crate::canvas::loading::{load_data_texture, load_texture, try_load_data_texture, try_load_texture};
 pub use crate::canvas::program::{NamedShader, Program, ShaderSource};
-pub use crate::canvas::texture::{
-    Texture, load_data_texture, load_texture, texture, try_load_data_texture, try_load_texture,
-};
+pub use crate::canvas::texture::{Texture, texture};
 pub use crate::canvas::{Canvas, antialiased_canvas, canvas, try_canvas};
 pub use crate::display::matrix::ShowsAsRows;
 pub use crate::explain::note::Cause;
@@ -19,7 +18,8 @@ pub use crate::figures::grid::{Grid, side_by_side, sweep, sweep2};
 pub use crate::figures::live::Live;
 pub use crate::figures::pictured::Pictured;
 pub use crate::geometry::{
-    Mesh, cube, look_at, orthographic, perspective, quad, rotation, scaling, sphere, translation,
+    Mesh, cube, cube_views, look_at, normal_matrix, orthographic, perspective, quad, rotation, scaling,
+    sphere, translation,
 };
 pub use crate::picture::Picture;
 pub use crate::values::constants::*;

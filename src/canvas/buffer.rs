@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::input::{Data, Given};
 use crate::values::constants::*;
-use crate::values::draw::{Attribute, Range};
+use crate::values::draw::{Attribute, Range, TransformFeedback};
 use crate::values::error::{OrPanic, Result, bail};
 use crate::values::glsl_type::GlslType;
 use crate::values::number::{LARGEST, Number, whole};
@@ -27,7 +27,7 @@ use crate::values::shared::Shared;
 /// ```
 #[derive(Clone)]
 pub struct Buffer {
-    layout: Attribute,
+    pub(super) layout: Attribute,
     shape: Option<GlslType>,
     /// Worked out once, however often it is drawn.
     as_indices: Arc<OnceLock<Result<Range>>>,
@@ -61,17 +61,18 @@ impl<T: std::borrow::Borrow<Buffer>> IntoBuffer<Made> for T {
 
 impl Buffer {
     fn new(Given { numbers, shape }: Given) -> Buffer {
-        let scalar = numbers.scalar;
-        let layout = Attribute {
-            buffer: numbers.share(),
-            scalar,
-            size: 0,
-            normalized: false,
-            stride: 0,
-            offset: 0,
-            divisor: 0,
-        };
-        Buffer { layout, shape, as_indices: Arc::default() }
+        Buffer { layout: Attribute::new(numbers.share(), 0), shape, as_indices: Arc::default() }
+    }
+
+    pub(super) fn filled_by(feedback: TransformFeedback) -> Buffer {
+        let plain = Attribute::new(feedback.numbers.clone(), 0);
+        let layout = Attribute { feedback: Some(Shared::new(feedback)), ..plain };
+        Buffer { layout, shape: None, as_indices: Arc::default() }
+    }
+
+    /// All that it holds, like WebGL's `getBufferSubData`.
+    pub fn numbers(&self) -> Vec<f64> {
+        self.layout.buffer.iter().collect()
     }
 
     fn view(&self, layout: Attribute) -> Buffer {
@@ -166,7 +167,10 @@ impl Buffer {
 }
 
 fn unsigned(layout: &Attribute) -> Result<Shared<Numbers>> {
-    let Attribute { buffer, scalar, offset, .. } = layout;
+    let Attribute { buffer, scalar, offset, feedback, .. } = layout;
+    if feedback.is_some() {
+        bail!("WebGL takes no indices from transform feedback: make a new buffer of its numbers()");
+    }
     if scalar.is_unsigned() && *scalar == buffer.scalar && *offset == 0 {
         return Ok(buffer.clone());
     }

@@ -1,19 +1,21 @@
 //! Programs, their inputs, and the calls that clear and draw.
 
 use super::buffer::{Buffer, IntoBuffer, buffer};
-use super::input::Value;
+use super::input::{Data, Given, Value};
 use super::program::Program;
+use super::settings::{low_byte, unit};
+use super::target::Target;
 use super::uniforms::{Argument, UniformValue};
 use super::{Canvas, Context};
 use crate::spelling::suggest;
-use crate::values::constants::{Mode, Planes};
+use crate::values::constants::*;
 use crate::values::draw::{Draw, Range};
-use crate::values::error::{OrPanic, Result, bail};
+use crate::values::error::{OrPanic, Result, bail, counted};
 use crate::values::interface::names;
 use crate::values::number::{LARGEST, Number, whole};
 use crate::values::shared::Shared;
 use crate::values::step::{Clear, Step};
-use crate::values::validate::check_draw;
+use crate::values::validate::{check_clear, check_draw};
 
 impl Context {
     fn program(&self, call: &str) -> Result<Program> {
@@ -24,6 +26,43 @@ impl Context {
             ),
         }
     }
+
+    pub(super) fn new_draw(
+        &mut self,
+        mode: Mode,
+        range: Result<Range>,
+        instances: f64,
+        target: &Target,
+    ) -> Result<Draw> {
+        let (program, format) = (self.program("a draw")?, target.format());
+        let linked = program.current()?;
+        // Without a stencil buffer, WebGL lets every fragment through.
+        let state = if format.depth.planes().contains(STENCIL) {
+            self.state
+        } else {
+            self.state.without(&[STENCIL_TEST])
+        };
+        if *self.last_state != state {
+            self.last_state = Shared::new(state);
+        }
+        let draw = Draw {
+            uniforms: self.uniforms.for_draw(&program, &linked.interface, target)?,
+            program: linked,
+            program_id: program.id,
+            state: self.last_state.clone(),
+            attributes: self.attributes.clone(),
+            mode,
+            range: range?,
+            instances: whole("the number of instances", instances, 0, LARGEST)?,
+            time_limit: self.time_limit,
+        };
+        check_draw(&draw, &format).map(|()| draw)
+    }
+
+    fn record_clear(&self, clear: Clear) -> Result<()> {
+        check_clear(&clear, &self.bound.format())?;
+        self.bound.record(Step::Clear(clear))
+    }
 }
 
 impl Canvas {
@@ -31,7 +70,42 @@ impl Canvas {
     #[track_caller]
     pub fn clear(&self, planes: Planes) {
         let context = self.context();
-        context.bound.record(Step::Clear(Clear { planes, state: context.state, ..context.clear })).or_panic();
+        context.record_clear(Clear { planes, state: context.state, ..context.clear }).or_panic();
+    }
+
+    /// Fills one buffer with a value of its own: `gl.clear_buffer(COLOR, 1, [0, 0, 0, 1])`, or `(DEPTH, 0, 1.0)`.
+    ///
+    /// This is the only way to clear integers. `DEPTH | STENCIL` takes `[depth, stencil]`.
+    #[track_caller]
+    pub fn clear_buffer(&self, planes: Planes, index: impl Number, value: impl Value) {
+        self.clear_one(planes, index.get(), value.given()).or_panic();
+    }
+
+    fn clear_one(&self, planes: Planes, index: f64, value: Given) -> Result<()> {
+        let (context, values) = (self.context(), value.numbers.iter().collect::<Vec<_>>());
+        let (mut clear, colors) =
+            (Clear { planes, ..Clear::fresh(context.state) }, context.bound.format().colors.len());
+        let buffers = if planes == COLOR { colors } else { 1 };
+        if !(0.0..buffers as f64).contains(&index) {
+            bail!(
+                "there is no buffer {index} to clear: what is bound has {buffers} of that kind, counted from 0"
+            );
+        }
+        match values[..] {
+            [red, green, blue, alpha] if planes == COLOR => {
+                (clear.color, clear.buffer) = ([red, green, blue, alpha], Some(index as usize));
+            }
+            [depth] if planes == DEPTH => clear.depth = unit(depth),
+            [stencil] if planes == STENCIL => clear.stencil = low_byte(stencil),
+            [depth, stencil] if planes == DEPTH | STENCIL => {
+                (clear.depth, clear.stencil) = (unit(depth), low_byte(stencil))
+            }
+            _ => bail!(
+                "clear_buffer was given {}: it takes 4 for COLOR, 1 for DEPTH or STENCIL, and 2 for DEPTH | STENCIL",
+                counted(values.len(), "number")
+            ),
+        }
+        context.record_clear(clear)
     }
 
     /// Chooses the program for later calls of `uniform` and for later draws.
@@ -142,23 +216,8 @@ impl Canvas {
 
     fn draw(&self, mode: Mode, range: Result<Range>, instances: f64) -> Result<()> {
         let mut context = self.context();
-        let program = context.program("a draw")?;
-        let linked = program.current()?;
-        if *context.last_state != context.state {
-            context.last_state = Shared::new(context.state);
-        }
-        let draw = Draw {
-            uniforms: context.uniforms.for_draw(&program, &linked.interface, &context.bound)?,
-            program: linked,
-            program_id: program.id,
-            state: context.last_state.clone(),
-            attributes: context.attributes.clone(),
-            mode,
-            range: range?,
-            instances: whole("the number of instances", instances, 0, LARGEST)?,
-            time_limit: context.time_limit,
-        };
-        check_draw(&draw, &context.bound.format())?;
+        let bound = context.bound.clone();
+        let draw = context.new_draw(mode, range, instances, &bound)?;
         context.bound.record(Step::Draw(draw))?;
         let is_idle = context.called_depth_func && !context.switched_depth_test;
         context.bound.note_idle_depth_func(is_idle.then_some(context.state.depth_func));
@@ -166,7 +225,7 @@ impl Canvas {
     }
 }
 
-fn arrays(first: f64, count: f64) -> Result<Range> {
+pub(super) fn arrays(first: f64, count: f64) -> Result<Range> {
     let first = whole("the draw's first vertex", first, 0, LARGEST)?;
     Ok(Range::Arrays { first, count: whole("the draw's count", count, 0, LARGEST - first)? })
 }

@@ -1,15 +1,17 @@
 //! Drawing into textures.
 
 use std::fmt;
+use std::sync::Arc;
 
+use super::layers::{Layers, Shape};
 use super::target::Target;
 use super::texture::Texture;
-use crate::values::constants::{ColorFormat, RGBA8};
+use crate::values::constants::*;
 use crate::values::error::{OrPanic, Result, bail, counted};
 use crate::values::format::TargetFormat;
-use crate::values::limits::{MAX_IMAGE_BYTES, MAX_OUTPUTS, MAX_SIZE};
+use crate::values::image::{face_number, layer_name, smallest_level};
+use crate::values::limits::MAX_3D_SIZE;
 use crate::values::number::{Number, whole};
-use crate::values::recording::Recording;
 
 /// Somewhere to draw other than a canvas, with its own depth and stencil. Clones are the same framebuffer.
 ///
@@ -29,65 +31,144 @@ use crate::values::recording::Recording;
 /// ```
 #[derive(Clone)]
 pub struct Framebuffer {
-    pub(super) target: Target,
+    pub(super) layers: Arc<Layers>,
+    /// The part that it draws into. A cube or an array has no layer until one is chosen.
+    pub(super) level: usize,
+    pub(super) layer: Option<usize>,
     /// One for each colour buffer, then the depth buffer's.
     pub(crate) textures: Vec<Texture>,
-}
-
-pub(crate) fn target_format(
-    what: &str,
-    size: [f64; 2],
-    colors: &[ColorFormat],
-    antialias: bool,
-) -> Result<TargetFormat> {
-    let [Ok(width), Ok(height)] = size.map(|side| whole(what, side, 1, MAX_SIZE)) else {
-        bail!(
-            "a {what} cannot be {}×{}: each side must be from 1 to the limit of {MAX_SIZE}",
-            size[0],
-            size[1]
-        );
-    };
-    if colors.len() > MAX_OUTPUTS {
-        bail!("a {what} cannot have {} colour buffers: the limit is {MAX_OUTPUTS}", colors.len());
-    }
-    let format = TargetFormat { width, height, colors: colors.to_vec(), antialias };
-    if format.bytes() > MAX_IMAGE_BYTES {
-        bail!(
-            "this {width}×{height} {what} needs {} MB, and the limit is {} MB: make it smaller",
-            format.bytes() >> 20,
-            MAX_IMAGE_BYTES >> 20
-        );
-    }
-    Ok(format)
 }
 
 /// A framebuffer with one colour buffer like a canvas's.
 #[track_caller]
 pub fn framebuffer(width: impl Number, height: impl Number) -> Framebuffer {
-    Framebuffer::new([width.get(), height.get()], &[RGBA8]).or_panic()
+    Framebuffer::new(TEXTURE_2D, [width.get(), height.get(), 1.0], &[RGBA8]).or_panic()
 }
 
 impl Framebuffer {
-    pub(super) fn new(size: [f64; 2], colors: &[ColorFormat]) -> Result<Framebuffer> {
-        let format = target_format("framebuffer", size, colors, false)?;
-        let (attachments, target) = (format.attachments(), Target::new(Recording::new(format)));
-        Ok(Framebuffer {
-            textures: attachments.map(|attachment| Texture::of_target(&target, attachment)).collect(),
-            target,
-        })
+    pub(super) fn new(
+        kind: TextureKind,
+        [width, height, layers]: [f64; 3],
+        colors: &[ColorFormat],
+    ) -> Result<Framebuffer> {
+        let layers = whole("the number of layers", layers, 1, MAX_3D_SIZE)?;
+        if kind == TEXTURE_3D {
+            whole("a side of a 3D framebuffer", width.max(height), 1, MAX_3D_SIZE)?;
+        }
+        Framebuffer::of_shape(Shape { kind, layers, ..Shape::flat("framebuffer", [width, height], colors)? })
     }
 
-    /// In pixels.
+    fn of_shape(shape: Shape) -> Result<Framebuffer> {
+        shape.check("framebuffer")?;
+        let (attachments, layer) = (shape.format.attachments(), (shape.kind == TEXTURE_2D).then_some(0));
+        let layers = Arc::new(Layers::new(shape));
+        let textures = attachments.map(|attachment| Texture::of_layers(&layers, attachment)).collect();
+        Ok(Framebuffer { layers, level: 0, layer, textures })
+    }
+
+    fn reshaped(&self, call: &str, change: &dyn Fn(&mut Shape)) -> Result<Framebuffer> {
+        if !self.layers.targets.iter().flatten().all(Target::is_new) {
+            bail!(
+                "`{call}` makes another framebuffer, which would lack what this one holds or shares: call it first"
+            );
+        }
+        let mut shape = self.layers.shape.clone();
+        change(&mut shape);
+        Framebuffer::of_shape(shape)
+    }
+
+    /// A framebuffer like this new one, with four samples a pixel. A blit, or sampling its texture, averages them.
+    #[must_use]
+    #[track_caller]
+    pub fn multisampled(&self) -> Framebuffer {
+        self.reshaped("multisampled", &|shape| shape.format.antialias = true).or_panic()
+    }
+
+    /// A framebuffer like this new one, with another depth buffer. Only `DEPTH24_STENCIL8` has stencil.
+    #[must_use]
+    #[track_caller]
+    pub fn with_depth(&self, depth: DepthFormat) -> Framebuffer {
+        self.reshaped("with_depth", &|shape| shape.format.depth = depth).or_panic()
+    }
+
+    /// A framebuffer like this new one, with so many mipmap levels to draw into. See [`Framebuffer::level`].
+    #[must_use]
+    #[track_caller]
+    pub fn with_levels(&self, count: impl Number) -> Framebuffer {
+        let most = smallest_level(self.layers.shape.kind, self.layers.shape.size()) + 1;
+        let count = whole("the number of levels", count.get(), 1, most).or_panic();
+        self.reshaped("with_levels", &|shape| shape.levels = count).or_panic()
+    }
+
+    /// Gives it the depth and stencil buffer of `owner` in place of its own, so that each sees what the other has drawn.
+    #[track_caller]
+    pub fn share_depth(&self, owner: &Framebuffer) -> Framebuffer {
+        let [own, other] = [self, owner].map(Framebuffer::target);
+        let (own, other) = (own.or_panic(), other.or_panic());
+        let [ours, theirs] = [&own, &other].map(|target| target.format());
+        let words =
+            |TargetFormat { width, height, depth, .. }: &TargetFormat| format!("{width}×{height} {depth}");
+        assert!(
+            words(&ours) == words(&theirs),
+            "a framebuffer of {} cannot share a depth buffer of {}: give both one size and depth format",
+            words(&ours),
+            words(&theirs)
+        );
+        assert!(
+            !ours.antialias && !theirs.antialias,
+            "multisampled framebuffers cannot share depth: use one with several colour buffers"
+        );
+        own.share_depth(&other);
+        self.clone()
+    }
+
+    /// One face of a cube, to draw into: `"+x"`, `"-x"`, `"+y"`, `"-y"`, `"+z"` or `"-z"`.
+    #[track_caller]
+    pub fn face(&self, face: &str) -> Framebuffer {
+        self.layer(face_number(self.layers.shape.kind, face).or_panic())
+    }
+
+    /// One layer of an array, one slice of a 3D framebuffer, or one face of a cube, to draw into.
+    #[track_caller]
+    pub fn layer(&self, layer: impl Number) -> Framebuffer {
+        self.part(self.level as f64, Some(layer.get())).or_panic()
+    }
+
+    /// One mipmap level, to draw into. A draw may read its other levels: see [`Texture::level_range`].
+    #[track_caller]
+    pub fn level(&self, level: impl Number) -> Framebuffer {
+        self.part(level.get(), self.layer.map(|layer| layer as f64)).or_panic()
+    }
+
+    fn part(&self, level: f64, layer: Option<f64>) -> Result<Framebuffer> {
+        let levels = &self.layers.targets;
+        if level >= 1.0 && levels.len() == 1 {
+            bail!("this framebuffer has no level {level}: make it with `with_levels`");
+        }
+        let level = whole("the level", level, 0, levels.len() as u32 - 1)? as usize;
+        let layer =
+            layer.map(|layer| whole("the layer", layer, 0, levels[level].len() as u32 - 1)).transpose()?;
+        Ok(Framebuffer { level, layer: layer.map(|layer| layer as usize), ..self.clone() })
+    }
+
+    pub(super) fn target(&self) -> Result<Target> {
+        match self.layer {
+            Some(layer) => Ok(self.layers.targets[self.level][layer].clone()),
+            None => bail!("this is a {self:?}: choose one part with `face` or `layer`"),
+        }
+    }
+
+    /// In pixels, at its level.
     pub fn width(&self) -> i32 {
-        self.target.format().width as i32
+        self.layers.targets[self.level][0].format().width as i32
     }
 
-    /// In pixels.
+    /// In pixels, at its level.
     pub fn height(&self) -> i32 {
-        self.target.format().height as i32
+        self.layers.targets[self.level][0].format().height as i32
     }
 
-    /// Its first colour buffer. A draw that samples it sees what it holds at the time of that draw.
+    /// Its first colour buffer, with every face, layer and level. A draw that samples it sees what it holds at the time of that draw.
     #[track_caller]
     pub fn texture(&self) -> Texture {
         self.texture_at(0)
@@ -111,14 +192,30 @@ impl Framebuffer {
     }
 
     /// Its depth buffer, which a shader reads in the red channel.
+    #[track_caller]
     pub fn depth_texture(&self) -> Texture {
+        assert!(
+            self.layers.shape.kind != TEXTURE_3D,
+            "WebGL has no 3D depth textures: use framebuffer_array"
+        );
         self.textures[self.textures.len() - 1].clone()
     }
 }
 
 impl fmt::Debug for Framebuffer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let TargetFormat { width, height, colors, .. } = self.target.format();
-        write!(f, "framebuffer {width}×{height} {colors:?}")
+        let Shape { kind, format: TargetFormat { colors, depth, antialias, .. }, layers, levels } =
+            &self.layers.shape;
+        write!(f, "framebuffer {}×{} {colors:?}", self.width(), self.height())?;
+        let parts = [
+            (*depth != DEPTH24_STENCIL8).then(|| depth.to_string()),
+            antialias.then(|| "multisampled".into()),
+            (*kind != TEXTURE_2D).then(|| match self.layer {
+                Some(layer) => layer_name(*kind, layer as u32),
+                None => counted(*layers as usize, if *kind == TEXTURE_CUBE_MAP { "face" } else { "layer" }),
+            }),
+            (*levels > 1).then(|| format!("level {} of {levels}", self.level)),
+        ];
+        parts.into_iter().flatten().try_for_each(|part| write!(f, ", {part}"))
     }
 }

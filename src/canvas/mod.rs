@@ -1,30 +1,35 @@
 //! WebGL's state machine in plain Rust. It turns calls into values, and touches no GL.
 
+pub mod blit;
 pub mod buffer;
+pub mod carried;
 mod drawing;
 mod explaining;
 pub mod framebuffer;
 pub mod input;
+pub mod layers;
+pub mod loading;
 pub mod program;
 mod reading;
 mod resources;
+mod sampling;
 mod settings;
 mod target;
 pub mod texture;
+mod transform_feedback;
 pub mod uniforms;
 mod viewing;
 
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use self::framebuffer::target_format;
+use self::layers::canvas_format;
 use self::program::Program;
 use self::target::Target;
 use self::uniforms::Uniforms;
 use crate::lock::lock;
 use crate::settings::time_limit;
 use crate::values::by_name::ByName;
-use crate::values::constants::RGBA8;
 use crate::values::draw::Attribute;
 use crate::values::error::{OrPanic, Result};
 use crate::values::number::Number;
@@ -81,7 +86,7 @@ pub fn antialiased_canvas(width: impl Number, height: impl Number) -> Canvas {
 
 impl Canvas {
     fn new(size: [f64; 2], antialias: bool) -> Result<Canvas> {
-        Canvas::holding(Recording::new(target_format("canvas", size, &[RGBA8], antialias)?))
+        Canvas::holding(Recording::new(canvas_format(size, antialias)?))
     }
 
     pub(crate) fn holding(recording: Recording) -> Result<Canvas> {

@@ -7,6 +7,7 @@ use super::Canvas;
 use crate::client;
 use crate::display::{Bundle, file, shows_itself, text};
 use crate::explain::notes;
+use crate::explain::texture_view::TextureView;
 use crate::values::error::{OrPanic, Result};
 use crate::values::format::Attachment;
 use crate::values::lints::Lints;
@@ -48,6 +49,17 @@ impl Canvas {
     #[track_caller]
     pub fn float_pixel(&self, x: impl Number, y: impl Number) -> [f32; 4] {
         self.read_color(x.get(), y.get(), Pixels::color).or_panic()
+    }
+
+    /// Like [`Canvas::pixel`], from a framebuffer of integers, as for picking.
+    #[track_caller]
+    pub fn integer_pixel(&self, x: impl Number, y: impl Number) -> [i64; 4] {
+        let has_integers = self.bound().format().holds_integers();
+        assert!(
+            has_integers,
+            "what is bound holds no integers: use `pixel`, or bind a framebuffer of R32I or its kin"
+        );
+        self.read_color(x.get(), y.get(), Pixels::value).or_panic().map(|value| value as i64)
     }
 
     /// The stored depth at (x, y), from 0 at the near plane to 1 at the far one.
@@ -177,6 +189,9 @@ impl Canvas {
     pub(crate) fn bundle(&self) -> Result<Bundle> {
         let lints = self.lints();
         self.with_recording(|recording| {
+            if recording.format.holds_integers() {
+                return TextureView::of_attachment(recording, Attachment::Color(0)).bundle();
+            }
             let bundle = notes::picture_with_notes(recording, lints)?;
             #[cfg(unix)]
             client::remember_scene(&crate::values::view::View::of(recording.clone(), lints));

@@ -6,6 +6,7 @@ use super::Canvas;
 use super::buffer::{self, Buffer};
 use super::framebuffer::{self, Framebuffer};
 use super::input::Data;
+use super::loading;
 use super::program::{Program, ShaderSource};
 use super::texture::{self, Texture};
 use crate::values::constants::ColorFormat;
@@ -41,15 +42,15 @@ impl Canvas {
         texture::texture(width, height, data)
     }
 
-    /// A texture from a PNG or a JPEG, with its top row at v = 0.
+    /// A texture from a picture file. See [`load_texture`](crate::load_texture).
     #[track_caller]
     pub fn load_texture(&self, path: impl AsRef<Path>) -> Texture {
-        texture::load_texture(path)
+        loading::load_texture(path)
     }
 
     /// Like [`Canvas::load_texture`], for a file that may be missing or damaged.
     pub fn try_load_texture(&self, path: impl AsRef<Path>) -> Result<Texture> {
-        texture::try_load_texture(path)
+        loading::try_load_texture(path)
     }
 
     /// A texture for a `samplerCube`: six square faces, in the order +x, −x, +y, −y, +z, −z.
@@ -66,7 +67,7 @@ impl Canvas {
 
     /// Like [`Canvas::load_cube_texture`], for files that may be missing or damaged.
     pub fn try_load_cube_texture(&self, paths: [impl AsRef<Path>; 6]) -> Result<Texture> {
-        Texture::of_faces(paths.each_ref().map(AsRef::as_ref))
+        loading::load_cube(paths.each_ref().map(AsRef::as_ref))
     }
 
     /// A texture for a `sampler3D`, slice after slice.
@@ -126,13 +127,48 @@ impl Canvas {
         height: impl Number,
         colors: &[ColorFormat],
     ) -> Framebuffer {
-        Framebuffer::new([width.get(), height.get()], colors).or_panic()
+        Framebuffer::new(TEXTURE_2D, [width.get(), height.get(), 1.0], colors).or_panic()
+    }
+
+    /// A framebuffer whose textures are cubes. Draw into each [`Framebuffer::face`], from its [`cube_views`](crate::cube_views).
+    #[track_caller]
+    pub fn cube_framebuffer(&self, side: impl Number, colors: &[ColorFormat]) -> Framebuffer {
+        Framebuffer::new(TEXTURE_CUBE_MAP, [side.get(), side.get(), 6.0], colors).or_panic()
+    }
+
+    /// A framebuffer whose textures are for a `sampler2DArray`. Draw into each [`Framebuffer::layer`].
+    #[track_caller]
+    pub fn framebuffer_array(
+        &self,
+        width: impl Number,
+        height: impl Number,
+        layers: impl Number,
+        colors: &[ColorFormat],
+    ) -> Framebuffer {
+        Framebuffer::new(TEXTURE_2D_ARRAY, [width.get(), height.get(), layers.get()], colors).or_panic()
+    }
+
+    /// A framebuffer whose textures are for a `sampler3D`. Draw into each [`Framebuffer::layer`].
+    #[track_caller]
+    pub fn framebuffer_3d(
+        &self,
+        width: impl Number,
+        height: impl Number,
+        depth: impl Number,
+        colors: &[ColorFormat],
+    ) -> Framebuffer {
+        Framebuffer::new(TEXTURE_3D, [width.get(), height.get(), depth.get()], colors).or_panic()
     }
 
     /// Sends draws to a framebuffer and takes reads from it, or with `None` the canvas. The viewport stays as it is.
+    #[track_caller]
     pub fn bind_framebuffer<'a>(&self, framebuffer: impl Into<Option<&'a Framebuffer>>) {
-        let target = framebuffer.into().map(|framebuffer| framebuffer.target.clone());
-        let mut context = self.context();
+        self.bind(framebuffer.into()).or_panic();
+    }
+
+    fn bind(&self, framebuffer: Option<&Framebuffer>) -> Result<()> {
+        let (target, mut context) = (framebuffer.map(Framebuffer::target).transpose()?, self.context());
         context.bound = target.unwrap_or_else(|| context.own.clone());
+        Ok(())
     }
 }

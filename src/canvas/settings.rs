@@ -12,12 +12,12 @@ fn rect(what: &str, [x, y, width, height]: [f64; 4]) -> Result<Rect> {
     Ok([x as i32, y as i32, side("width", width)?, side("height", height)?])
 }
 
-fn unit(value: f64) -> f32 {
+pub(super) fn unit(value: f64) -> f32 {
     value.clamp(0.0, 1.0) as f32
 }
 
 /// The stencil buffer has eight bits.
-fn low_byte(value: f64) -> u8 {
+pub(super) fn low_byte(value: f64) -> u8 {
     value as i64 as u8
 }
 
@@ -64,8 +64,7 @@ impl Canvas {
 
     /// The colour that `clear` writes, each channel from 0 to 1. It starts as transparent black.
     pub fn clear_color(&self, red: impl Number, green: impl Number, blue: impl Number, alpha: impl Number) {
-        self.context().clear.color =
-            [red.get() as f32, green.get() as f32, blue.get() as f32, alpha.get() as f32];
+        self.context().clear.color = [red.get(), green.get(), blue.get(), alpha.get()];
     }
 
     /// The depth that `clear` writes. It starts as 1, the farthest.

@@ -1,24 +1,23 @@
 //! Pictures that shaders read.
 
 use std::fmt;
-use std::path::Path;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 
 use super::input::Data;
+use super::layers::Layers;
 use super::target::Target;
 use crate::client;
-use crate::display::file;
 use crate::lock::lock;
 use crate::values::constants::*;
-use crate::values::error::{Error, OrPanic, Result, bail};
+use crate::values::error::{OrPanic, Result, bail, counted};
 use crate::values::format::Attachment;
 use crate::values::glsl_type::Base;
-use crate::values::image::{Image, Sampled, Sampler};
+use crate::values::image::{Image, Sampled, Sampler, level_size, smallest_level};
 use crate::values::limits::{MAX_3D_SIZE, MAX_IMAGE_BYTES, MAX_SIZE};
 use crate::values::number::{Number, whole};
 use crate::values::numbers::Numbers;
 use crate::values::pixels::Pixels;
-use crate::values::protocol::Decode;
 use crate::values::shared::Shared;
 
 /// A picture with its filters and wrapping, to give to a sampler with `uniform`. Clones are the same texture.
@@ -35,9 +34,9 @@ use crate::values::shared::Shared;
 pub struct Texture(Arc<Mutex<(Storage, Sampler)>>);
 
 #[derive(Clone)]
-enum Storage {
+pub(super) enum Storage {
     Fixed(Shared<Image>),
-    Target(Target, Attachment),
+    Drawn(Arc<Layers>, Attachment),
 }
 
 /// A 2D texture, with its first row at v = 0.
@@ -47,54 +46,6 @@ enum Storage {
 #[track_caller]
 pub fn texture<K>(width: impl Number, height: impl Number, data: impl Data<K>) -> Texture {
     Texture::of_colors(TEXTURE_2D, [width.get(), height.get(), 1.0], data.given().numbers).or_panic()
-}
-
-/// A texture from a PNG or a JPEG, converted to sRGB. As in WebGL its top row is at v = 0: see [`Texture::flip_y`].
-#[track_caller]
-pub fn load_texture(path: impl AsRef<Path>) -> Texture {
-    try_load_texture(path).or_panic()
-}
-
-/// Like [`load_texture`], for a file that may be missing or damaged.
-pub fn try_load_texture(path: impl AsRef<Path>) -> Result<Texture> {
-    load(path.as_ref(), true).map(Texture::of_pixels)
-}
-
-/// Like [`load_texture`], but keeps the file's numbers whatever colour space it names. This suits a normal or height map.
-///
-/// It is WebGL's `UNPACK_COLORSPACE_CONVERSION_WEBGL` set to `NONE`.
-#[track_caller]
-pub fn load_data_texture(path: impl AsRef<Path>) -> Texture {
-    try_load_data_texture(path).or_panic()
-}
-
-/// Like [`load_data_texture`], for a file that may be missing or damaged.
-pub fn try_load_data_texture(path: impl AsRef<Path>) -> Result<Texture> {
-    load(path.as_ref(), false).map(Texture::of_pixels)
-}
-
-pub(crate) fn load(path: &Path, convert_colors: bool) -> Result<Pixels> {
-    decoded(path, file::read(path)?, convert_colors)
-}
-
-/// The pixels of a file that has been read from `path`.
-pub(crate) fn decoded(path: &Path, bytes: Vec<u8>, convert_colors: bool) -> Result<Pixels> {
-    client::ask(Decode { file: bytes.into(), convert_colors })
-        .map_err(|error| Error::new(format!("cannot load {}: {error}", file::shown(path))))
-}
-
-/// Joins six faces, each with the file that it came from.
-pub(crate) fn cube_of(faces: Vec<(&Path, Pixels)>) -> Result<Pixels> {
-    let side = faces[0].1.size[0];
-    if let Some((path, Pixels { size: [width, height, _], .. })) =
-        faces.iter().find(|(_, face)| face.size != [side, side, 1])
-    {
-        bail!(
-            "{} is {width}×{height}: a cube's faces must be squares of one size, here {side}×{side}",
-            path.display()
-        );
-    }
-    Ok(Pixels::cube(faces.into_iter().map(|(_, face)| face).collect()))
 }
 
 fn as_bytes(numbers: Numbers) -> Result<Numbers> {
@@ -115,14 +66,13 @@ impl Texture {
         Texture(Arc::new(Mutex::new((storage, Sampler::new(filter)))))
     }
 
-    pub(super) fn of_target(target: &Target, attachment: Attachment) -> Texture {
-        Texture::new(
-            Storage::Target(target.clone(), attachment),
-            if attachment == Attachment::DepthStencil { NEAREST } else { LINEAR },
-        )
+    pub(super) fn of_layers(layers: &Arc<Layers>, attachment: Attachment) -> Texture {
+        let can_blend =
+            attachment != Attachment::DepthStencil && layers.shape.format.base(attachment) == Base::Float;
+        Texture::new(Storage::Drawn(layers.clone(), attachment), if can_blend { LINEAR } else { NEAREST })
     }
 
-    fn of_pixels(pixels: Pixels) -> Texture {
+    pub(crate) fn of_pixels(pixels: Pixels) -> Texture {
         let filter = if pixels.base() == Base::Float { LINEAR } else { NEAREST };
         Texture::of_image(Image::Pixels(pixels).share(), filter)
     }
@@ -145,11 +95,6 @@ impl Texture {
             size,
             Numbers { scalar: if data.scalar.is_unsigned() { UNSIGNED_INT } else { INT }, bytes },
         )
-    }
-
-    pub(super) fn of_faces(paths: [&Path; 6]) -> Result<Texture> {
-        let faces = paths.into_iter().map(|path| Ok((path, load(path, true)?)));
-        cube_of(faces.collect::<Result<_>>()?).map(Texture::of_pixels)
     }
 
     fn of_numbers(kind: TextureKind, size: [f64; 3], data: Numbers) -> Result<Texture> {
@@ -199,75 +144,93 @@ impl Texture {
         Ok(pixels)
     }
 
-    fn with_sampler(&self, change: impl FnOnce(&mut Sampler)) -> Texture {
+    pub(super) fn with_sampler(&self, change: impl FnOnce(&mut Sampler)) -> Texture {
         change(&mut lock(&self.0).1);
         self.clone()
     }
 
-    fn storage(&self) -> Storage {
+    pub(super) fn storage(&self) -> Storage {
         lock(&self.0).0.clone()
     }
 
-    /// Sets how it is read when shrunk (`min`) and when enlarged (`mag`). A new texture has `LINEAR` for both.
-    #[track_caller]
-    pub fn filter(&self, min: Filter, mag: Filter) -> Texture {
-        assert!(
-            !mag.needs_mipmaps(),
-            "the second filter is {mag}, but enlarging uses no mipmaps: give NEAREST or LINEAR"
-        );
-        self.with_sampler(|sampler| (sampler.min, sampler.mag) = (min, mag))
+    /// The texels of each of its levels. `instead` says what to do with a framebuffer's texture.
+    fn levels(&self, call: &str, instead: &str) -> Result<Vec<Pixels>> {
+        match self.storage() {
+            Storage::Fixed(image) => image.levels().into_iter().map(client::pixels).collect(),
+            Storage::Drawn(..) => bail!("`{call}` cannot take a framebuffer's texture: {instead}"),
+        }
     }
 
-    /// Sets what lies outside 0 to 1, across and up. A new texture has `REPEAT`.
-    pub fn wrap(&self, s: Wrap, t: Wrap) -> Texture {
-        self.with_sampler(|sampler| sampler.wrap[..2].copy_from_slice(&[s, t]))
-    }
-
-    /// Sets the wrapping of a 3D texture's third axis.
-    pub fn wrap_r(&self, r: Wrap) -> Texture {
-        self.with_sampler(|sampler| sampler.wrap[2] = r)
-    }
-
-    /// Makes the smaller copies that a filter such as `LINEAR_MIPMAP_LINEAR` reads.
-    #[track_caller]
-    pub fn generate_mipmap(&self) -> Texture {
-        let can_average = match self.storage() {
-            Storage::Fixed(image) => match &*image {
-                Image::Pixels(pixels) => {
-                    pixels.base() == Base::Float && (pixels.data.scalar, pixels.channels) != (FLOAT, 3)
-                }
-                Image::Rendered(..) | Image::RenderedCube(_) => true,
-            },
-            Storage::Target(_, attachment) => attachment != Attachment::DepthStencil,
-        };
-        assert!(can_average, "WebGL makes no mipmaps of depths, integers or RGB floats: use an RGBA texture");
-        self.with_sampler(|sampler| sampler.has_mipmaps = true)
-    }
-
-    /// Makes a depth texture one for a `sampler2DShadow`, which compares where it would read.
-    #[track_caller]
-    pub fn compare(&self, func: Compare) -> Texture {
-        assert!(
-            matches!(self.storage(), Storage::Target(_, Attachment::DepthStencil)),
-            "only a framebuffer's depth_texture() can compare"
-        );
-        self.with_sampler(|sampler| sampler.compare = Some(func))
+    fn holding(&self, levels: Vec<Pixels>) -> Texture {
+        let mut levels: Vec<_> = levels.into_iter().map(|level| Image::Pixels(level).share()).collect();
+        let image = if levels.len() == 1 { levels.remove(0) } else { Image::Levels(levels).share() };
+        lock(&self.0).0 = Storage::Fixed(image);
+        self.clone()
     }
 
     /// Turns it upside down, like WebGL's `UNPACK_FLIP_Y_WEBGL`, so that a photo's top is at v = 1.
     #[track_caller]
     pub fn flip_y(&self) -> Texture {
-        let Storage::Fixed(image) = self.storage() else {
-            panic!("a framebuffer's texture cannot be flipped: sample it at 1.0 - v")
-        };
-        lock(&self.0).0 = Storage::Fixed(Image::Pixels(client::pixels(&image).or_panic().flipped()).share());
-        self.clone()
+        let levels = self.levels("flip_y", "sample it at 1.0 - v").or_panic();
+        self.holding(levels.into_iter().map(Pixels::flipped).collect())
     }
 
-    fn size(&self) -> [u32; 2] {
+    /// Multiplies each colour by its alpha, like WebGL's `UNPACK_PREMULTIPLY_ALPHA_WEBGL`.
+    #[track_caller]
+    pub fn premultiply_alpha(&self) -> Texture {
+        let levels = self.levels("premultiply_alpha", "multiply in the shader").or_panic();
+        self.holding(levels.into_iter().map(Pixels::premultiplied).collect())
+    }
+
+    /// Makes it `SRGB8_ALPHA8`, so that sampling turns its bytes into linear light before it filters them.
+    #[track_caller]
+    pub fn srgb(&self) -> Texture {
+        let levels = self.levels("srgb", "give the framebuffer the format SRGB8_ALPHA8").or_panic();
+        self.holding(levels.into_iter().map(Pixels::into_srgb).collect::<Result<_>>().or_panic())
+    }
+
+    /// Gives it mipmap levels of your own, from level 1 on. Each is half as wide and as high as the last, and they may stop early.
+    #[track_caller]
+    pub fn mipmaps(&self, levels: &[Texture]) -> Texture {
+        let levels = self.followed_by(levels).or_panic();
+        self.holding(levels).with_sampler(|sampler| sampler.generates_mipmaps = false)
+    }
+
+    fn followed_by(&self, smaller: &[Texture]) -> Result<Vec<Pixels>> {
+        let first_of = |texture: &Texture| {
+            let levels =
+                texture.levels("mipmaps", "make the framebuffer `with_levels`, and draw into each `level`");
+            levels.map(|mut levels| levels.remove(0))
+        };
+        let mut levels = vec![first_of(self)?];
+        let (first @ Pixels { kind, size, is_srgb, .. }, last) =
+            (&levels[0].clone(), smallest_level(levels[0].kind, levels[0].size));
+        if smaller.len() > last as usize {
+            bail!(
+                "a {self:?} has {} after its first, but was given {}",
+                counted(last as usize, "level"),
+                smaller.len()
+            );
+        }
+        let words = |it: &Pixels, [width, height, layers]: [u32; 3]| {
+            format!("a {width}×{height}×{layers} {} of {} × {}", it.kind, it.channels, it.data.scalar)
+        };
+        for (number, texture) in (1..).zip(smaller) {
+            let level = first_of(texture)?;
+            let level = if *is_srgb { level.into_srgb()? } else { level };
+            let (given, wanted) = (words(&level, level.size), words(first, level_size(*kind, *size, number)));
+            if given != wanted {
+                bail!("mipmap level {number} is {given}, and must be {wanted}");
+            }
+            levels.push(Pixels { is_srgb: *is_srgb, ..level });
+        }
+        Ok(levels)
+    }
+
+    fn size(&self) -> [u32; 3] {
         match self.storage() {
-            Storage::Fixed(image) => [image.size()[0], image.size()[1]],
-            Storage::Target(target, _) => [target.format().width, target.format().height],
+            Storage::Fixed(image) => image.size(),
+            Storage::Drawn(layers, _) => layers.shape.size(),
         }
     }
 
@@ -281,19 +244,50 @@ impl Texture {
         self.size()[1] as i32
     }
 
+    /// Whether drawing into `target` would change what it reads.
     pub(super) fn belongs_to(&self, target: &Target) -> bool {
-        matches!(self.storage(), Storage::Target(own, _) if own.is(target))
+        let (Storage::Drawn(layers, attachment), sampler) = lock(&self.0).clone() else { return false };
+        let mut read = layers.targets[read_levels(&layers, sampler).unwrap_or(0..=0)].iter().flatten();
+        read.any(|own| {
+            if attachment == Attachment::DepthStencil { own.has_depth_of(target) } else { own.is(target) }
+        })
     }
 
-    /// What it holds now, as a value that never changes.
+    /// What a draw would read now, as a value that never changes.
     pub(crate) fn sampled(&self) -> Result<Sampled> {
         let (storage, sampler) = lock(&self.0).clone();
+        Texture::image(storage, sampler)
+    }
+
+    /// Like [`Texture::sampled`], with every level.
+    pub(crate) fn whole(&self) -> Result<Sampled> {
+        let (storage, Sampler { generates_mipmaps, .. }) = lock(&self.0).clone();
+        Texture::image(storage, Sampler { generates_mipmaps, ..Sampler::new(NEAREST_MIPMAP_NEAREST) })
+    }
+
+    fn image(storage: Storage, mut sampler: Sampler) -> Result<Sampled> {
         let image = match storage {
-            Storage::Fixed(image) => image,
-            Storage::Target(target, attachment) => target.image(attachment)?,
+            Storage::Fixed(image) => match &*image {
+                Image::Levels(own) if sampler.generates_mipmaps => own[0].clone(),
+                _ => image,
+            },
+            Storage::Drawn(layers, attachment) => {
+                let levels = read_levels(&layers, sampler);
+                if levels.is_some() {
+                    sampler.level_range = Sampler::new(NEAREST).level_range;
+                }
+                layers.image(levels, attachment)?
+            }
         };
         Ok(Sampled { image, sampler })
     }
+}
+
+/// `None` unless it has levels of its own, and uses them. The others are left out, since a draw may be writing one.
+fn read_levels(layers: &Layers, sampler: Sampler) -> Option<RangeInclusive<usize>> {
+    let [base, max] = sampler.levels_up_to(layers.shape.levels - 1).map(|level| level as usize);
+    let last = if sampler.min.needs_mipmaps() { max } else { base };
+    (layers.shape.levels > 1 && !sampler.generates_mipmaps).then_some(base..=last)
 }
 
 impl fmt::Debug for Texture {

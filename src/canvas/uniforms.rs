@@ -61,18 +61,12 @@ pub(super) struct Uniforms(HashMap<ProgramId, Settings>);
 
 /// The variable that a name means, and the array element that it starts from.
 fn find<'a>(interface: &'a Interface, name: &str) -> Result<(&'a Variable, usize)> {
-    let named = |name: &str| {
-        interface
-            .uniforms
-            .iter()
-            .find(|uniform| *uniform.name == *name || uniform.alias.as_deref() == Some(name))
-    };
-    if let Some(variable) = named(name) {
+    if let Some(variable) = interface.uniform(name) {
         return Ok((variable, 0));
     }
     if let Some((array, index)) = name.strip_suffix(']').and_then(|name| name.rsplit_once('['))
         && let (Some(variable @ Variable { len: Some(len), .. }), Ok(index)) =
-            (named(array), index.parse::<u32>())
+            (interface.uniform(array), index.parse::<u32>())
     {
         if index >= *len {
             bail!(

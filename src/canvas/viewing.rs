@@ -10,12 +10,13 @@ use crate::display::{Bundle, shows_itself};
 use crate::explain::history::History;
 use crate::explain::passes::attachments;
 use crate::explain::texture_view::{TextureView, sheet};
+use crate::values::constants::TEXTURE_2D;
 use crate::values::error::{OrPanic, Result};
 use crate::values::number::Number;
 
 impl Texture {
     pub(crate) fn view(&self) -> Result<TextureView> {
-        self.sampled().map(TextureView::new)
+        self.whole().map(TextureView::new)
     }
 
     /// One mipmap level, to show or to read.
@@ -50,17 +51,29 @@ impl Texture {
 impl Framebuffer {
     /// Its first colour buffer, or else its depth.
     pub(crate) fn view(&self) -> Result<TextureView> {
-        self.textures[0].view()
+        self.view_of(0)
+    }
+
+    fn view_of(&self, texture: usize) -> Result<TextureView> {
+        let view = self.textures[texture].view()?.level(self.level);
+        let layer = self.layer.filter(|_| self.layers.shape.kind != TEXTURE_2D);
+        Ok(layer.map_or(view.clone(), |layer| view.layer(layer)))
     }
 
     /// A copy of it as it is now, for `trace`, `probe`, `passes` and every other tool of a canvas.
     #[track_caller]
     pub fn canvas(&self) -> Canvas {
-        self.target.with_recording(|recording| Canvas::holding(recording.clone())).or_panic()
+        self.target().or_panic().with_recording(|recording| Canvas::holding(recording.clone())).or_panic()
     }
 
     fn bundle(&self) -> Result<Bundle> {
-        let tiles = self.target.with_recording(|recording| {
+        let Ok(target) = self.target() else {
+            return self
+                .view()?
+                .bundle()
+                .map(|faces| Bundle { text: format!("{self}\n{}", faces.text), ..faces });
+        };
+        let tiles = target.with_recording(|recording| {
             let mut tiles = Vec::new();
             for (name, view) in attachments(recording) {
                 tiles.extend(

@@ -8,7 +8,7 @@ use crate::playback::drawing::{Conversion, converted};
 use crate::spelling::nearest;
 use crate::values::constants::*;
 use crate::values::error::{Error, Result};
-use crate::values::format::TargetFormat;
+use crate::values::format::{Attachment, TargetFormat};
 use crate::values::image::{Image, Sampled, Sampler};
 use crate::values::numbers::Numbers;
 use crate::values::pixels::Pixels;
@@ -152,7 +152,9 @@ impl Reader<'_> {
     fn zeros(&self, kind: Option<TextureKind>) -> Shared<Image> {
         let blank = |[width, height]: [u32; 2]| Recording::new(TargetFormat::single(width, height, RGBA8));
         match kind {
-            Some(TEXTURE_CUBE_MAP) => Image::RenderedCube(vec![blank([1, 1]); 6]).share(),
+            Some(TEXTURE_CUBE_MAP) => {
+                Image::RenderedLayers(TEXTURE_CUBE_MAP, vec![blank([1, 1]); 6], Attachment::Color(0)).share()
+            }
             _ => blank(target_of(self.cell, self.dialect).0).picture(),
         }
     }

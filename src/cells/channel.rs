@@ -121,5 +121,5 @@ impl<'a> Channel<'a> {
 
 pub fn sampler(min: Filter, wrap: Wrap) -> Sampler {
     let mag = if min == NEAREST { NEAREST } else { LINEAR };
-    Sampler { min, mag, wrap: [wrap; 3], compare: None, has_mipmaps: min.needs_mipmaps() }
+    Sampler { mag, wrap: [wrap; 3], generates_mipmaps: min.needs_mipmaps(), ..Sampler::new(min) }
 }

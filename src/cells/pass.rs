@@ -9,7 +9,7 @@ use super::dialect::{Dialect, Program, Written};
 use super::header::{GlslCell, Named, size};
 use super::textures::Textures;
 use super::{inputs, levels};
-use crate::canvas::framebuffer::target_format;
+use crate::canvas::layers::canvas_format;
 use crate::glsl::tokens;
 use crate::playback::drawing::{self, Conversion, OPAQUE};
 use crate::playback::pass::{BufferRead, FACE, ShaderPass};
@@ -167,8 +167,7 @@ impl CellPass {
         let reader = Reader { cell, named, dialect: written.dialect };
         let (mut size, kind) = target_of(cell, reader.dialect);
         let check_size = |size: [u32; 2]| {
-            target_format("canvas", size.map(f64::from), &[RGBA8], false)
-                .map_err(|error| cell.fault("", &error.to_string(), ""))
+            canvas_format(size.map(f64::from), false).map_err(|error| cell.fault("", &error.to_string(), ""))
         };
         check_size(size)?;
         if kind == TEXTURE_CUBE_MAP && size[0] != size[1] {
@@ -314,7 +313,8 @@ impl CellPass {
             }
             Source::Own | Source::Cell(_) | Source::Variable(_)
                 if channel.filter.is_none()
-                    && !sampler.has_mipmaps
+                    && !sampler.generates_mipmaps
+                    && !sampler.min.needs_mipmaps()
                     && levels::sampled_at_a_level(&program.shader).contains(&**name) =>
             {
                 self.notes.push(format!(

@@ -30,7 +30,7 @@ pub fn answer(line: &Line, recording: &Recording) -> Result<Bundle> {
         ("probe", Some(at), words) => probe::at(recording, at, &expression(line, words)?)?.bundle(),
         ("probe", None, words) => probe::image(
             recording,
-            Some(find_draw(recording, draw)?.2.program_id),
+            Some(find_draw(recording.original(), None)?.2.program_id),
             &expression(line, words)?,
         )?
         .bundle(),

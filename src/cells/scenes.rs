@@ -1,10 +1,13 @@
 //! The last picture that was shown with each named shader, kept in the kernel to be drawn again.
 
+use std::collections::BTreeSet;
 use std::collections::hash_map::{Entry, HashMap};
+use std::mem;
 
 use crate::canvas::program::look_up;
 use crate::client;
 use crate::figures::live::Live;
+use crate::values::draw::Draw;
 use crate::values::error::{Error, Result, bail};
 use crate::values::limits::{RECORDED_BYTES, RECORDED_NESTING, RECORDED_STEPS};
 use crate::values::recording::Recording;
@@ -17,7 +20,7 @@ pub struct Scenes(HashMap<String, View>);
 
 impl Scenes {
     pub fn keep(&mut self, scene: &View) {
-        self.0.extend(scene.recording.shader_names().into_iter().map(|name| (name.into(), scene.clone())));
+        self.0.extend(scene.shader_names().into_iter().map(|name| (name.into(), scene.clone())));
     }
 
     /// The last picture of one of these shaders, with every named shader at its latest text.
@@ -28,8 +31,9 @@ impl Scenes {
     }
 }
 
-fn redrawn(View { recording, lints, controls, .. }: View, edited: &[&str]) -> Result<Live> {
-    let frozen = recording.frozen_shader_names();
+fn redrawn(mut view: View, edited: &[&str]) -> Result<Live> {
+    let controls = mem::take(&mut view.controls);
+    let frozen: BTreeSet<_> = view.results().flat_map(Recording::frozen_shader_names).collect();
     if let Some(name) = edited.iter().find(|name| frozen.contains(*name)) {
         bail!(
             "Run the Rust cell again.\n\nPast {RECORDED_STEPS} steps, {} MiB or {RECORDED_NESTING} passes of feedback, a canvas keeps \
@@ -37,22 +41,26 @@ fn redrawn(View { recording, lints, controls, .. }: View, edited: &[&str]) -> Re
             RECORDED_BYTES >> 20
         );
     }
-    let recording = with_latest_shaders(&recording).map_err(|error| {
+    let view = with_latest_shaders(&view).map_err(|error| {
         Error::new(format!(
             "Run the Rust cell again, or edit the other shader if the two do not fit.\n\n{error}"
         ))
     })?;
     // A control whose uniform the edit removed is left out.
-    Ok(controls.into_iter().fold(Live::new(View::of(recording, lints)), |live, control| {
-        live.with(control.program, &control.uniform, control.kind).unwrap_or(live)
+    Ok(controls.into_iter().fold(Live::new(view), |live, control| {
+        let Ok(live) = live.with(control.program, &control.uniform, control.kind) else { return live };
+        control
+            .followers
+            .iter()
+            .fold(live, |live, (name, role)| live.with_follower(name, *role).unwrap_or(live))
     }))
 }
 
-fn with_latest_shaders(recording: &Recording) -> Result<Recording> {
+fn with_latest_shaders(view: &View) -> Result<View> {
     let latest =
         |text: &ShaderText| text.name.as_ref().map_or(Ok(text.clone()), |name| look_up(name, text.stage));
     let mut relinked = HashMap::new();
-    let recording = recording.map_draws(&mut |draw| {
+    let mut relink = |draw: &mut Draw, pass: &Recording| {
         draw.program = match relinked.entry(draw.program.id()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(client::link_program(
@@ -62,8 +70,7 @@ fn with_latest_shaders(recording: &Recording) -> Result<Recording> {
             )?),
         }
         .clone();
-        Ok(())
-    })?;
-    recording.all_draws().try_for_each(|(pass, draw)| check_draw(draw, &pass.format))?;
-    Ok(recording)
+        check_draw(draw, &pass.format)
+    };
+    view.revised(&mut relink, client::transform_feedback)
 }

@@ -6,7 +6,8 @@ use hashlink::LruCache;
 
 use super::channel::Channel;
 use super::stand_in::StandIn;
-use crate::canvas::texture::{Texture, cube_of, decoded};
+use crate::canvas::loading::{cube_of, decoded};
+use crate::canvas::texture::Texture;
 use crate::display::file;
 use crate::values::constants::*;
 use crate::values::error::{Error, Result, bail};
@@ -57,7 +58,8 @@ pub fn adjusted(mut pixels: Pixels, channel: &Channel) -> Result<Pixels> {
         pixels = pixels.flipped();
         // Upside down, a cube's top is its bottom.
         if pixels.kind == TEXTURE_CUBE_MAP {
-            pixels = Pixels::cube([0, 1, 3, 2, 4, 5].map(|face| pixels.layer(face)).into());
+            pixels =
+                Pixels::stack(TEXTURE_CUBE_MAP, [0, 1, 3, 2, 4, 5].map(|face| pixels.layer(face)).into());
         }
     }
     let is_rgba = (pixels.data.scalar, pixels.channels) == (UNSIGNED_BYTE, 4);
@@ -68,15 +70,7 @@ pub fn adjusted(mut pixels: Pixels, channel: &Channel) -> Result<Pixels> {
     {
         pixels.data.bytes = texels.iter().flat_map(|texel| [texel[0], 0, 0, 255]).collect();
     }
-    if channel.is_srgb {
-        if pixels.data.scalar != UNSIGNED_BYTE {
-            bail!("`srgb` is for textures of bytes");
-        }
-        let (kind, size) = (pixels.kind, pixels.size);
-        let data = Numbers { scalar: UNSIGNED_BYTE, bytes: pixels.into_rgba() };
-        pixels = Pixels { is_srgb: true, ..Pixels::new(kind, size, 4, data) };
-    }
-    Ok(pixels)
+    if channel.is_srgb { pixels.into_srgb() } else { Ok(pixels) }
 }
 
 impl Textures {

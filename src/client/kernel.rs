@@ -33,7 +33,7 @@ pub fn ask_kernel(message: &ToKernel) -> Result<Vec<u8>> {
 
 pub fn remember_scene(scene: &View) {
     if Session::of_kernel().is_some() {
-        let is_needed = !scene.recording.shader_names().is_empty();
+        let is_needed = !scene.shader_names().is_empty();
         *lock(&UNSENT) = (!is_needed).then(|| scene.clone());
         // If it cannot be sent, an edit is still checked and kept, only not shown.
         ask_kernel(&ToKernel::Scene(is_needed.then(|| scene.clone()))).ok();

@@ -11,10 +11,12 @@ mod remote;
 use serde_bytes::ByteBuf;
 
 pub use self::reads::{PixelReader, pixels, read, read_all, read_bands, read_pixel};
+use crate::values::draw::Draw;
 use crate::values::error::{Error, Result};
 use crate::values::image::Image;
 use crate::values::interface::Linked;
-use crate::values::protocol::{Encode, Link, Request};
+use crate::values::numbers::Numbers;
+use crate::values::protocol::{Encode, Feedback, Link, Request};
 use crate::values::shader_text::ShaderText;
 use crate::values::shared::Shared;
 
@@ -47,6 +49,10 @@ pub fn ask_bytes(request: impl Request<Reply = ByteBuf>) -> Result<Vec<u8>> {
 pub fn link_program(vertex: ShaderText, fragment: ShaderText, time_limit: f32) -> Result<Shared<Linked>> {
     let interface = ask(Link { vertex: vertex.clone(), fragment: fragment.clone(), time_limit })?;
     Ok(Shared::new(Linked { vertex, fragment, interface }))
+}
+
+pub fn transform_feedback(draw: &Draw, varying: &str) -> Result<Numbers> {
+    ask(Feedback { draw: Box::new(draw.clone()), varying: varying.into() })
 }
 
 pub fn png(image: Shared<Image>) -> Result<Vec<u8>> {

@@ -30,13 +30,16 @@ pub fn image(mime: &str, bytes: &[u8], description: &str) -> String {
 }
 
 /// A custom element with one data attribute, and the script that defines it under the name in `tag`.
+///
+/// The script may be several modules, each after those that it imports.
 pub fn element(kind: &str, script: &str, (name, data): (&str, &str), inner: &str) -> String {
     // Each version of a script has a tag of its own, so that outputs of different ages can share a page.
     let tag = format!("shaderbook-{kind}-{:.8}", Id::of(&script).to_string());
     let code: Vec<_> = script
         .lines()
         .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with(['/', '*']))
+        .filter(|line| !line.is_empty() && !line.starts_with(['/', '*']) && !line.starts_with("import "))
+        .map(|line| line.trim_start_matches("export "))
         .collect();
     format!(
         "<{tag} data-{name}=\"{}\">{inner}</{tag}><script>{{ const tag = \"{tag}\";\n{}}}</script>",

@@ -43,6 +43,8 @@ pub struct DrawCall {
     pub state: Vec<String>,
     /// The uniforms and samplers that its shaders read, and that were never set.
     pub unset: Vec<String>,
+    /// Each attribute that transform feedback filled, and how.
+    pub(super) filled: Vec<(String, String)>,
     pub(super) program: Shared<Linked>,
 }
 
@@ -106,18 +108,31 @@ fn state_calls(state: &State, format: &TargetFormat) -> Vec<String> {
 
 fn bound(name: &str, sampled: &Sampled, number_of: &dyn Fn(&Recording) -> usize) -> BoundTexture {
     let (view, passes) = (TextureView::new(sampled.clone()), sampled.image.recordings());
-    let (pass, Sampler { min, mag, wrap: [s, t, _], compare, .. }) =
-        (passes.first().map(number_of), sampled.sampler);
-    let mut description = match (&*sampled.image, pass) {
-        (Image::Rendered(_, Attachment::Color(index)), Some(pass)) => {
-            format!("colour {index} of pass {pass}")
+    let (pass, Sampler { min, mag, wrap: [s, t, _], compare, level_range, lod_range, anisotropy, .. }) =
+        (passes.first().map(|first| number_of(first)), sampled.sampler);
+    let mut description = match (sampled.image.rendered(), &passes[..]) {
+        (Some((_, attachment)), parts) => {
+            let what = if let Attachment::Color(index) = attachment {
+                format!("colour {index}")
+            } else {
+                "the depth".into()
+            };
+            let numbers: Vec<_> = parts.iter().map(|part| number_of(part).to_string()).collect();
+            format!("{what} of pass{} {}", if parts.len() > 1 { "es" } else { "" }, numbers.join(", "))
         }
-        (Image::Rendered(..), Some(pass)) => format!("the depth of pass {pass}"),
-        (_, Some(pass)) => format!("a cube whose first face is pass {pass}"),
-        (_, None) => format!("a {view}"),
+        _ => format!("a {view}"),
     };
-    description += &format!(", {}, {}", call("filter", [min, mag]), call("wrap", [s, t]));
-    description.extend(compare.map(|compare| format!(", compare({compare})")));
+    let usual = Sampler::new(min);
+    let settings = [
+        matches!(sampled.image.levels()[0], Image::Pixels(pixels) if pixels.is_srgb).then(|| "srgb()".into()),
+        Some(call("filter", [min, mag])),
+        Some(call("wrap", [s, t])),
+        compare.map(|compare| call("compare", [compare])),
+        (level_range != usual.level_range).then(|| call("level_range", level_range)),
+        (lod_range != usual.lod_range).then(|| call("lod_range", lod_range)),
+        (anisotropy != usual.anisotropy).then(|| call("anisotropy", [anisotropy])),
+    ];
+    description.extend(settings.into_iter().flatten().map(|setting| format!(", {setting}")));
     description.extend(sampled.incompleteness().map(|why| format!(". It reads as black, because {why}")));
     BoundTexture { name: name.into(), pass, view, description }
 }
@@ -154,6 +169,12 @@ impl DrawCall {
             .iter()
             .filter(is_users)
             .filter(|uniform| uniform.ty.sampler.is_none());
+        let filled = |Variable { name, .. }: &Variable| {
+            let feedback = draw.attributes.get(name)?.feedback.as_ref()?;
+            let output =
+                feedback.draw().map_or("a buffer".into(), |_| format!("the output `{}`", feedback.varying));
+            Some((name.to_string(), format!("{output} of pass {}", number_of(&feedback.pass))))
+        };
         DrawCall {
             number,
             call,
@@ -166,6 +187,14 @@ impl DrawCall {
                 .collect(),
             state: state_calls(&draw.state, format),
             unset: draw.unset_uniforms().filter(is_users).map(|uniform| uniform.name.to_string()).collect(),
+            filled: draw
+                .program
+                .interface
+                .attributes
+                .iter()
+                .filter(|it| it.used)
+                .filter_map(filled)
+                .collect(),
             program: draw.program.clone(),
         }
     }

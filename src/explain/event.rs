@@ -27,6 +27,27 @@ pub struct Stored {
     pub depth: f32,
     /// The stencil value.
     pub stencil: u8,
+    /// The colour in full, as a float or an integer target holds it. Bytes run from 0 to 1.
+    pub value: [f64; 4],
+    format: ColorFormat,
+}
+
+impl Stored {
+    /// Floats are compared as bytes, since a replay may round them otherwise.
+    pub(super) fn is_like(&self, other: &Stored) -> bool {
+        (self.color, self.depth, self.stencil) == (other.color, other.depth, other.stencil)
+            && (self.format.base() == Base::Float || self.value == other.value)
+    }
+
+    /// In its target's own terms.
+    pub(super) fn color_text(&self) -> String {
+        let channels = 0..usize::from(self.format.channels());
+        text::tuple(channels.map(|at| match self.format.scalar() {
+            UNSIGNED_BYTE => self.color[at].to_string(),
+            FLOAT => text::float(self.value[at]),
+            _ => self.value[at].to_string(),
+        }))
+    }
 }
 
 /// A test that a fragment met.
@@ -55,10 +76,12 @@ impl fmt::Display for Test {
 /// A clear or a fragment that reached a pixel.
 #[derive(Clone, Debug)]
 pub struct Event {
-    /// The number of the fragment's draw, or `None` for a clear or a resolve.
+    /// The number of the fragment's draw, or `None` for a clear, a blit or a resolve.
     pub draw: Option<usize>,
     /// Whether this is the last step on an antialiased canvas, which joins the pixel's samples.
     pub is_resolve: bool,
+    /// Whether this is a copy from another framebuffer.
+    pub is_blit: bool,
     /// The colour that it brought, not yet clamped or blended. A clear of other planes brings none.
     pub color: Option<[f32; 4]>,
     /// The depth that it brought.
@@ -83,6 +106,7 @@ impl Event {
         Event {
             draw: None,
             is_resolve: false,
+            is_blit: false,
             color: None,
             depth: None,
             tests: Vec::new(),
@@ -109,8 +133,8 @@ const ONE_FRAGMENT: [&str; 2] = [
     "#version 300 es
      uniform highp vec4 color;
      uniform highp float depth;
-     out highp vec4 result;
-     void main() { result = color; gl_FragDepth = depth; }",
+     out highp OUTPUT result;
+     void main() { result = OUTPUT(color); gl_FragDepth = depth; }",
 ];
 
 impl Texel {
@@ -126,8 +150,10 @@ impl Texel {
             color: color.as_ref().map_or([0; 4], |color| color.color_bytes(0)),
             depth: packed.depth(0),
             stencil: packed.stencil(0),
+            value: color.as_ref().map_or([0.0; 4], |color| color.value(0)),
+            format: colors.first().copied().unwrap_or(RGBA8),
         };
-        let format = TargetFormat { width: 1, height: 1, colors, antialias: false };
+        let format = TargetFormat { width: 1, height: 1, colors, antialias: false, ..recording.format };
         Ok(Texel {
             recording: Recording::holding(format, color.into_iter().chain([packed]).collect()),
             stored,
@@ -135,10 +161,11 @@ impl Texel {
     }
 
     /// A draw that makes this one fragment, under `draw`'s own tests and blending.
-    fn stand_in(draw: &Draw, fragment: &Fragment) -> Result<Draw> {
+    fn stand_in(&self, draw: &Draw, fragment: &Fragment) -> Result<Draw> {
+        let output = GlslType::numeric(self.stored.format.base(), 1, 4).to_string();
         let program = client::link_program(
             ShaderText::new(Stage::Vertex, ONE_FRAGMENT[0]),
-            ShaderText::new(Stage::Fragment, ONE_FRAGMENT[1]),
+            ShaderText::new(Stage::Fragment, &ONE_FRAGMENT[1].replace("OUTPUT", &output)),
             draw.time_limit,
         )?;
         let floats = |values: &[f32]| {
@@ -208,7 +235,7 @@ impl Texel {
         fragment: &Fragment,
         at @ [x, y]: [i32; 2],
     ) -> Result<Event> {
-        let (stand_in, state) = (Texel::stand_in(draw, fragment)?, &draw.state);
+        let (stand_in, state) = (self.stand_in(draw, fragment)?, &draw.state);
         let replayed =
             [CULL_FACE, STENCIL_TEST, DEPTH_TEST].into_iter().filter(|kind| stand_in.state.is_on(*kind));
         let alone = replayed.clone().map(|kind| {
@@ -246,24 +273,34 @@ impl Texel {
         if is_shaded && !discarded {
             *self = Texel::of(&self.recording.clone().followed_by(Step::Draw(stand_in)), [0, 0], 0)?;
         }
+        let can_blend = self.stored.format.base() == Base::Float;
         let remarks = [
             (!is_rasterized).then(|| "RASTERIZER_DISCARD is on".into()),
+            (written && state.is_on(BLEND) && !can_blend).then(|| "integers are never blended".into()),
+            (written && self.stored.format == SRGB8_ALPHA8).then(|| "encoded as sRGB".into()),
             (written && state.color_mask != [true; 4]).then(|| mask_call(state)),
             (written && state.is_on(DEPTH_TEST) && !state.depth_mask).then(|| "depth_mask(false)".into()),
         ];
         Ok(Event {
             draw: Some(number),
             is_resolve: false,
+            is_blit: false,
             color: Some(fragment.color),
             depth: Some(fragment.depth),
             tests,
             discarded,
             written,
-            blending: (written && state.is_on(BLEND)).then(|| blending(state)),
+            blending: (written && state.is_on(BLEND) && can_blend).then(|| blending(state)),
             remarks: remarks.into_iter().flatten().collect(),
             stored: self.stored,
         })
     }
+}
+
+pub(super) fn planes_text(planes: Planes) -> String {
+    let names = [(COLOR, "colour"), (DEPTH, "depth"), (STENCIL, "stencil")];
+    let present = names.into_iter().filter(|(plane, _)| planes.contains(*plane));
+    present.map(|(_, name)| name).collect::<Vec<_>>().join(" and ")
 }
 
 pub(super) fn mask_call(state: &State) -> String {

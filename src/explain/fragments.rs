@@ -8,7 +8,7 @@ use crate::values::constants::*;
 use crate::values::draw::{Draw, Uniform};
 use crate::values::error::Result;
 use crate::values::expression::Expression;
-use crate::values::format::Attachment;
+use crate::values::format::{Attachment, TargetFormat};
 use crate::values::glsl_type::{Base, GlslType};
 use crate::values::protocol::Instrument;
 use crate::values::recording::Recording;
@@ -69,6 +69,7 @@ pub struct Inspector {
     draw: Draw,
     /// Grows with each question, so that the renderer goes on with one surface.
     scratch: Recording,
+    depth: DepthFormat,
 }
 
 impl Inspector {
@@ -86,7 +87,11 @@ impl Inspector {
             output,
             time_limit: draw.time_limit,
         })?);
-        Ok(Inspector { draw: Draw { program, ..draw.clone() }, scratch: blank_like(recording, RGBA32F) })
+        Ok(Inspector {
+            draw: Draw { program, ..draw.clone() },
+            scratch: blank_like(recording, RGBA32F),
+            depth: recording.format.depth,
+        })
     }
 
     /// For another draw with the same shaders.
@@ -94,6 +99,7 @@ impl Inspector {
         Inspector {
             draw: Draw { program: self.draw.program.clone(), ..draw.clone() },
             scratch: self.scratch.clone(),
+            depth: self.depth,
         }
     }
 
@@ -114,6 +120,11 @@ impl Inspector {
     pub fn read(&mut self, at: [i32; 2], pick: Pick, part: ReportPart) -> Result<[f32; 4]> {
         let (clear, state) = picking(&self.draw.state, at, pick);
         let draw = self.draw(part, state, matches!(pick, Pick::LastWritten(..)));
+        // Counting needs a stencil buffer, and the draw's own depth test needs its own format.
+        let depth = if let Pick::Nth(_) = pick { DEPTH24_STENCIL8 } else { self.depth };
+        if self.scratch.format.depth != depth {
+            self.scratch = Recording::new(TargetFormat { depth, ..self.scratch.format.clone() });
+        }
         self.scratch = self.scratch.clone().followed_by(Step::Clear(clear)).followed_by(draw);
         Ok(client::read_pixel(&self.scratch, Attachment::Color(0), at)?.color(0))
     }

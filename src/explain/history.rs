@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::event::{Event, Stored, Texel, mask_call};
+use super::event::{Event, Stored, Texel, mask_call, planes_text};
 use super::fragments::{Inspector, PICKABLE, Pick, last_written};
 use super::replays::{Silhouettes, blank_like, samples_after, unobstructed};
 use crate::display::table::{Table, TableCell};
@@ -12,7 +12,7 @@ use crate::values::draw::Draw;
 use crate::values::error::{Result, counted};
 use crate::values::pixels::to_byte;
 use crate::values::recording::Recording;
-use crate::values::step::{Clear, Step};
+use crate::values::step::{Blit, Clear, Step};
 
 /// A history lists this many events, from the last back.
 const MOST_EVENTS: usize = 48;
@@ -33,7 +33,7 @@ pub struct History {
     is_antialiased: bool,
 }
 
-/// For each step, how many fragments or clears it brings to a pixel, before any test.
+/// For each step, how many fragments, clears or blits it brings to a pixel, before any test.
 pub(super) fn arrivals(recording: &Recording, [x, y]: [i32; 2]) -> Result<Vec<u32>> {
     let mut silhouettes = Silhouettes::default();
     let draws = recording
@@ -42,7 +42,10 @@ pub(super) fn arrivals(recording: &Recording, [x, y]: [i32; 2]) -> Result<Vec<u3
     let mut counts =
         samples_after(&blank_like(recording, RGBA8), draws.collect::<Result<Vec<_>>>()?)?.into_iter();
     let count = |step: &Step| match step {
-        Step::Clear(clear) => u32::from(clear.state.scissor_covers([x, y, 1, 1])),
+        Step::Clear(clear) => {
+            u32::from(clear.state.scissor_covers([x, y, 1, 1]) && clear.planes != Planes(0))
+        }
+        Step::Blit(blit) => u32::from(blit.source_pixel([x, y]).is_some()),
         Step::Draw(_) => counts.next().unwrap_or(0),
     };
     Ok(recording.steps().into_iter().map(count).collect())
@@ -91,7 +94,7 @@ pub(super) fn of_draw(
         (first..count).map(|nth| texel.receive(number, draw, &inspector.fragment(at, Pick::Nth(nth))?, at));
     let (events, stored) =
         (events.collect::<Result<Vec<_>>>()?, Texel::of(&recording.prefix(step + 1), at, output)?.stored);
-    if events.last().is_some_and(|last| last.stored == stored) {
+    if events.last().is_some_and(|last| last.stored.is_like(&stored)) {
         return Ok(events);
     }
     let remark = format!("{} that shaderbook cannot follow one by one", counted(count as usize, "fragment"));
@@ -99,21 +102,36 @@ pub(super) fn of_draw(
     Ok(vec![Event { draw: Some(number), written, remarks: vec![remark], ..Event::leaving(stored) }])
 }
 
-fn of_clear(clear: &Clear, stored: Stored) -> Event {
+fn of_clear(clear: &Clear, output: usize, stored: Stored) -> Event {
     let (has, state) = (|plane| clear.planes.contains(plane), &clear.state);
     let remarks = [
         has(STENCIL).then(|| format!("stencil to {}", clear.stencil)),
         (has(COLOR) && state.color_mask != [true; 4]).then(|| mask_call(state)),
+        clear
+            .buffer
+            .filter(|buffer| *buffer != output)
+            .map(|buffer| format!("of colour buffer {buffer} only")),
         (has(DEPTH) && !state.depth_mask).then(|| "depth_mask(false) kept the depth".into()),
         state.is_on(RASTERIZER_DISCARD).then(|| "RASTERIZER_DISCARD is on".into()),
     ];
     Event {
-        color: has(COLOR).then_some(clear.color),
+        color: clear.writes_color(output).then(|| clear.color.map(|channel| channel as f32)),
         depth: has(DEPTH).then_some(clear.depth),
         written: !state.is_on(RASTERIZER_DISCARD),
         remarks: remarks.into_iter().flatten().collect(),
         ..Event::leaving(stored)
     }
+}
+
+fn of_blit(blit: &Blit, at: [i32; 2], stored: Stored) -> Event {
+    let (planes, format) = (planes_text(blit.planes), &blit.recording().format);
+    let remark = match blit.source_pixel(at) {
+        Some([x, y]) if !blit.is_implied => {
+            format!("the {planes} of pixel ({x}, {y}) of a {}×{} framebuffer", format.width, format.height)
+        }
+        _ => format!("takes over the {planes} that earlier draws left"),
+    };
+    Event { is_blit: true, written: true, remarks: vec![remark], ..Event::leaving(stored) }
 }
 
 pub fn of(recording: &Recording, at: [i32; 2]) -> Result<History> {
@@ -123,6 +141,12 @@ pub fn of(recording: &Recording, at: [i32; 2]) -> Result<History> {
 /// With the colours of one colour buffer.
 pub fn of_output(recording: &Recording, at: [i32; 2], output: usize) -> Result<History> {
     let (stored, is_antialiased) = (Texel::of(recording, at, output)?.stored, recording.format.antialias);
+    if let Some(source) = recording.copied_from() {
+        let mut history = of(source, at)?;
+        let last = recording.steps_from(recording.step_count() - 1)[0].as_blit();
+        history.events.extend(last.map(|blit| of_blit(blit, at, stored)));
+        return Ok(History { stored, ..history });
+    }
     let recording = &recording.without_antialiasing();
     let counts = arrivals(recording, at)?;
     let (mut first, mut listed) = (counts.len(), 0);
@@ -130,12 +154,12 @@ pub fn of_output(recording: &Recording, at: [i32; 2], output: usize) -> Result<H
         first -= 1;
         listed += counts[first] as usize;
     }
+    let stored_after = |step| Texel::of(&recording.prefix(step + 1), at, output).map(|texel| texel.stored);
     let (mut events, mut draws) = (Vec::new(), recording.draws());
     for (step, content) in (first..).zip(recording.steps_from(first)).filter(|(step, _)| counts[*step] > 0) {
         match content {
-            Step::Clear(clear) => {
-                events.push(of_clear(clear, Texel::of(&recording.prefix(step + 1), at, output)?.stored))
-            }
+            Step::Clear(clear) => events.push(of_clear(clear, output, stored_after(step)?)),
+            Step::Blit(blit) => events.push(of_blit(blit, at, stored_after(step)?)),
             Step::Draw(_) => {
                 let draw = draws.find(|(position, ..)| *position == step).expect("the step is a draw");
                 events.extend(of_draw(recording, draw, at, counts[step], output)?);
@@ -144,7 +168,7 @@ pub fn of_output(recording: &Recording, at: [i32; 2], output: usize) -> Result<H
     }
     events.drain(..events.len().saturating_sub(MOST_EVENTS));
     let omitted = counts.iter().map(|count| *count as usize).sum::<usize>() - events.len();
-    if is_antialiased && Texel::of(recording, at, output)?.stored != stored {
+    if is_antialiased && !Texel::of(recording, at, output)?.stored.is_like(&stored) {
         let remarks = vec!["its four samples differ from its centre: the colour is their average, and the depth is one sample's".into()];
         events.push(Event { is_resolve: true, remarks, ..Event::leaving(stored) });
     }
@@ -167,18 +191,19 @@ impl History {
             fate.extend(event.remarks.iter().cloned());
             fate.extend((event.written && event.draw.is_some()).then(|| "written".into()));
             vec![
-                event
-                    .draw
-                    .map_or(if event.is_resolve { "resolve" } else { "clear" }.into(), |draw| {
-                        format!("draw {draw}")
-                    })
-                    .into(),
+                match event.draw {
+                    Some(draw) => format!("draw {draw}"),
+                    None if event.is_blit => "blit".into(),
+                    None if event.is_resolve => "resolve".into(),
+                    None => "clear".into(),
+                }
+                .into(),
                 event.color.map_or(TableCell::default(), |color| {
                     TableCell::colored(text::floats(&color), color.map(|channel| to_byte(channel.into())))
                 }),
                 event.depth.map_or(String::new(), text::float).into(),
                 fate.join("; ").into(),
-                TableCell::colored(text::bytes(event.stored.color), event.stored.color),
+                TableCell::colored(event.stored.color_text(), event.stored.color),
                 text::float(event.stored.depth).into(),
                 event.stored.stencil.to_string().into(),
             ]
@@ -190,9 +215,9 @@ impl History {
     }
 
     fn summary(&self) -> String {
-        let (Stored { color, depth, .. }, [x, y]) = (self.stored, self.pixel);
+        let (color, depth, [x, y]) = (self.stored.color_text(), self.stored.depth, self.pixel);
         let sentences = [
-            Some(format!("Pixel ({x}, {y}) is {}, at depth {}.", text::bytes(color), text::float(depth))),
+            Some(format!("Pixel ({x}, {y}) is {color}, at depth {}.", text::float(depth))),
             (self.draws_in_snapshot > 0).then(|| {
                 format!(
                     "The first {} became a snapshot, where this history starts.",

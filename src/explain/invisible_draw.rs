@@ -60,7 +60,7 @@ pub fn diagnose(recording: &Recording, step: usize, draw: &Draw) -> Result<Optio
                 blending(&state)
             ),
         )
-    } else if color[3] <= 0.0 {
+    } else if color[3] <= 0.0 && !recording.format.holds_integers() {
         unchanged(Cause::Alpha, format!("its colour is {shown}, and alpha 0 is transparent{unset}"))
     } else {
         unchanged(Cause::SameColor, format!("its colour, {shown}, is what was already there{unset}"))

@@ -79,7 +79,11 @@ pub fn notes(recording: &Recording, lints: Lints) -> Result<Notes> {
 pub fn render(recording: &Recording, lints: Lints) -> Result<(Vec<u8>, Notes)> {
     recording.first_color()?;
     let shown = client::ask(Show { recording: recording.clone() })?;
-    let notes = find(recording, &shown, lints);
+    // The draws that left a copy blank are those of what it copied.
+    let notes = match recording.copied_from().filter(|_| shown.is_one_color) {
+        Some(source) => notes(source, Lints::default()).unwrap_or_default(),
+        None => find(recording, &shown, lints),
+    };
     Ok((shown.png.into_vec(), notes))
 }
 

@@ -5,18 +5,19 @@ use std::fmt;
 use std::ops::Deref;
 
 use super::draw_call::DrawCall;
+use super::event::planes_text;
 use super::texture_view::TextureView;
 use crate::client;
 use crate::display::table::{Table, TableCell};
 use crate::display::{Bundle, html, shows_itself, text};
 use crate::values::constants::*;
+use crate::values::draw::Draw;
 use crate::values::error::{Result, counted};
 use crate::values::format::Attachment;
-use crate::values::image::{Image, Sampled, Sampler};
 use crate::values::recording::Recording;
 use crate::values::shader_text::ADDED_CODE;
 use crate::values::shared::IdSet;
-use crate::values::step::{Clear, Step};
+use crate::values::step::{Blit, Clear, Step};
 
 /// A simulation has many passes, and a scene may have many draws. So many of the last are shown.
 const MOST_PASSES: usize = 12;
@@ -35,8 +36,10 @@ pub struct Pass {
     pub attachments: Vec<(String, TextureView)>,
     /// In order.
     pub draws: Vec<DrawCall>,
-    /// Each clear in words, after the number of the draws before it in `draws`.
-    clears: Vec<(usize, String)>,
+    /// Whether it filled buffers, and drew no pixels.
+    pub is_transform_feedback: bool,
+    /// Each clear and blit in words, after the number of the draws before it in `draws`.
+    others: Vec<(usize, &'static str, String)>,
     draws_in_snapshot: usize,
 }
 
@@ -55,15 +58,17 @@ pub fn attachments(recording: &Recording) -> Vec<(String, TextureView)> {
             Attachment::Color(index) => format!("colour {index}, {}", recording.format.colors[index]),
             Attachment::DepthStencil => uses_depth(recording).then(|| "depth buffer".into())?,
         };
-        let image = Image::Rendered(recording.clone(), attachment).share();
-        Some((name, TextureView::new(Sampled { image, sampler: Sampler::new(NEAREST) })))
+        Some((name, TextureView::of_attachment(recording, attachment)))
     };
     recording.format.attachments().filter_map(named).collect()
 }
 
 fn clear_text(clear: &Clear, has_depth: bool) -> String {
     let parts = [
-        clear.planes.contains(COLOR).then(|| format!("colour to {}", text::floats(&clear.color))),
+        clear.planes.contains(COLOR).then(|| {
+            let buffer = clear.buffer.map_or(String::new(), |buffer| format!(" {buffer}"));
+            format!("colour{buffer} to {}", text::tuple(clear.color.map(text::float)))
+        }),
         (clear.planes.contains(DEPTH) && (has_depth || !clear.planes.contains(COLOR)))
             .then(|| format!("depth to {}", text::float(clear.depth))),
         (clear.planes.contains(STENCIL) && (clear.stencil != 0 || clear.planes == STENCIL))
@@ -76,18 +81,34 @@ fn clear_text(clear: &Clear, has_depth: bool) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
+fn blit_text(blit: &Blit, source: usize) -> String {
+    let planes = planes_text(blit.planes);
+    if blit.is_implied {
+        return format!("takes over the {planes} of pass {source}");
+    }
+    let [from, to] = blit.corners.map(|corners| text::tuple(corners.map(|side| side.to_string())));
+    format!("the {planes} of pass {source}, from {from} to {to}, {}", blit.filter)
+}
+
 pub fn of(recording: &Recording) -> Passes {
     let dependencies = recording.sampled_dependencies();
     let numbers: HashMap<_, _> =
         dependencies.iter().map(|dependency| dependency.recording.id()).zip(1..).collect();
+    let draws =
+        dependencies.iter().flat_map(|dependency| &dependency.steps).filter_map(|step| step.as_draw());
+    let feedbacks: IdSet = draws.flat_map(Draw::feedbacks).map(|feedback| feedback.pass.id()).collect();
     let passes = dependencies.iter().map(|dependency| {
-        let (recording, mut draws, mut clears) = (dependency.recording, Vec::new(), Vec::new());
+        let (recording, mut draws, mut others) = (dependency.recording, Vec::new(), Vec::new());
         let own = dependency.steps.iter().filter_map(|step| step.as_draw()).count();
         let (first, has_depth) =
             (recording.draws_in_snapshot() + recording.draws().count() - own + 1, uses_depth(recording));
         for step in &dependency.steps {
             match step {
-                Step::Clear(clear) => clears.push((draws.len(), clear_text(clear, has_depth))),
+                Step::Clear(clear) if clear.planes == Planes(0) => {}
+                Step::Clear(clear) => others.push((draws.len(), "clear", clear_text(clear, has_depth))),
+                Step::Blit(blit) => {
+                    others.push((draws.len(), "blit", blit_text(blit, numbers[&blit.recording().id()])))
+                }
                 Step::Draw(draw) => {
                     draws.push(DrawCall::new(first + draws.len(), draw, &recording.format, &|source| {
                         numbers[&source.id()]
@@ -95,13 +116,15 @@ pub fn of(recording: &Recording) -> Passes {
                 }
             }
         }
+        let is_transform_feedback = feedbacks.contains(&recording.id());
         Pass {
             number: numbers[&recording.id()],
             size: [recording.format.width, recording.format.height],
             continues: dependency.base.map(|base| numbers[&base]),
-            attachments: attachments(recording),
+            attachments: if is_transform_feedback { Vec::new() } else { attachments(recording) },
             draws,
-            clears,
+            is_transform_feedback,
+            others,
             draws_in_snapshot: recording.draws_in_snapshot(),
         }
     });
@@ -129,6 +152,10 @@ impl Pass {
             (None, 0) => String::new(),
             (None, draws) => format!(", over a snapshot of {}", counted(draws, "earlier draw")),
         };
+        if self.is_transform_feedback {
+            let what = if self.draws.is_empty() { "buffers from earlier" } else { "transform feedback" };
+            return format!("Pass {}: {what}.", self.number);
+        }
         format!("Pass {}: {} into {width}×{height}{start}.", self.number, counted(self.draws.len(), "draw"))
     }
 
@@ -145,13 +172,14 @@ impl Pass {
             add("…".into(), "", format!("{} before these", counted(first, "draw")));
         }
         for at in first..=self.draws.len() {
-            let clears = self.clears.iter().filter(|(before, _)| *before == at).take(MOST_STEPS);
-            clears.for_each(|(_, clear)| add("clear".into(), "", clear.clone()));
+            let others = self.others.iter().filter(|(before, ..)| *before == at).take(MOST_STEPS);
+            others.for_each(|(_, step, text)| add(step.to_string(), "", text.clone()));
             let Some(draw) = self.draws.get(at) else { break };
             add(format!("draw {}", draw.number), "", draw.call.clone() + &shader_names(draw));
             draw.textures
                 .iter()
                 .for_each(|texture| add(String::new(), &texture.name, texture.description.clone()));
+            draw.filled.iter().for_each(|(name, origin)| add(String::new(), name, origin.clone()));
             draw.uniform_texts().into_iter().for_each(|(name, value)| add(String::new(), name, value));
             if !draw.state.is_empty() {
                 add(String::new(), "state", draw.state.join("; "));
@@ -178,7 +206,7 @@ impl Pass {
             );
         }
         let table =
-            if self.draws.len() + self.clears.len() == 0 { String::new() } else { self.table().html() };
+            if self.draws.len() + self.others.len() == 0 { String::new() } else { self.table().html() };
         Ok(format!(
             r#"<p style="margin:1em 0 0.4em"><b>{}</b></p><div style="display:flex;flex-wrap:wrap;gap:1em">{figures}</div>{table}"#,
             self.heading()
@@ -227,7 +255,8 @@ impl fmt::Display for Passes {
         f.write_str(&self.summary())?;
         self.shown().iter().try_for_each(|pass| {
             let names: Vec<_> = pass.attachments.iter().map(|(name, _)| name.as_str()).collect();
-            write!(f, "\n\n{} It has {}.\n{}", pass.heading(), names.join("; "), pass.table())
+            let has = if names.is_empty() { String::new() } else { format!(" It has {}.", names.join("; ")) };
+            write!(f, "\n\n{}{has}\n{}", pass.heading(), pass.table())
         })
     }
 }

@@ -60,7 +60,7 @@ fn components(ty: GlslType, columns: &[[f32; 4]]) -> Vec<f64> {
 }
 
 pub fn at(recording: &Recording, at: [i32; 2], expression: &Expression) -> Result<Probe> {
-    let recording = &recording.without_antialiasing();
+    let recording = &recording.original().without_antialiasing();
     let mut first_error = None;
     // A later fragment that was discarded or hidden may be of another shader, the one that has this name.
     for Candidate { number, draw, pick, is_written: written, .. } in visible::fragments(recording, at)? {
@@ -137,7 +137,7 @@ fn inspected<'a>(
 }
 
 pub fn image(recording: &Recording, program: Option<ProgramId>, expression: &Expression) -> Result<Picture> {
-    let ((draws, name), place) = (inspected(recording, program, expression)?, expression.place());
+    let ((draws, name), place) = (inspected(recording.original(), program, expression)?, expression.place());
     let expression = &expression.text;
     let (format, mut covered, mut values, mut ty) = (&recording.format, Vec::new(), Vec::new(), None);
     let channels_of = |ty: GlslType| usize::from(ty.rows.min(3));

@@ -1,5 +1,6 @@
 //! Finds a viewport that was left as it was when another target was bound.
 
+use crate::values::constants::RASTERIZER_DISCARD;
 use crate::values::draw::Draw;
 use crate::values::format::TargetFormat;
 use crate::values::recording::Recording;
@@ -30,8 +31,9 @@ pub fn diagnose(recording: &Recording) -> Option<(Option<usize>, String)> {
         return Some((Some(*number), note(draw, format, "target", "covers only part of")));
     }
     let mut sampled = (recording.nesting() > 0).then(|| recording.all_draws()).into_iter().flatten();
-    let (pass, draw) =
-        sampled.find(|(pass, draw)| pass.format != *format && overflows(draw, &pass.format))?;
+    let (pass, draw) = sampled.find(|(pass, draw)| {
+        pass.format != *format && !draw.state.is_on(RASTERIZER_DISCARD) && overflows(draw, &pass.format)
+    })?;
     Some((
         None,
         note(draw, &pass.format, "framebuffer that this picture samples", "puts part of a drawing outside"),

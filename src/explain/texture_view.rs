@@ -12,13 +12,14 @@ use crate::picture::Picture;
 use crate::values::constants::*;
 use crate::values::error::{OrPanic, Result, bail, counted};
 use crate::values::format::{Attachment, TargetFormat};
-use crate::values::image::{Image, Sampled};
+use crate::values::glsl_type::Base;
+use crate::values::image::{Image, Sampled, Sampler, face_number, layer_name, level_size};
 use crate::values::number::{Number, whole};
 use crate::values::pixels::{Pixels, to_byte};
 use crate::values::protocol::{EncodeTexels, ReadLevel, Sheet};
+use crate::values::recording::Recording;
 use crate::values::shared::Id;
 
-const FACES: [&str; 6] = ["+x", "-x", "+y", "-y", "+z", "-z"];
 const CHANNELS: [&str; 4] = ["red", "green", "blue", "alpha"];
 const MOST_LAYERS: u32 = 16;
 
@@ -47,15 +48,18 @@ impl TextureView {
         TextureView { sampled, level: 0, layer: None, channel: None }
     }
 
+    pub(crate) fn of_attachment(recording: &Recording, attachment: Attachment) -> TextureView {
+        let image = Image::Rendered(recording.clone(), attachment).share();
+        TextureView::new(Sampled { image, sampler: Sampler::new(NEAREST) })
+    }
+
     pub(super) fn id(&self) -> Id {
         self.sampled.image.id()
     }
 
     /// Width, height and layers at its level.
     fn size(&self) -> [u32; 3] {
-        let (image, shrink) = (&self.sampled.image, |side: u32| (side >> self.level).max(1));
-        let [width, height, layers] = image.size();
-        [shrink(width), shrink(height), if image.kind() == TEXTURE_3D { shrink(layers) } else { layers }]
+        level_size(self.sampled.image.kind(), self.sampled.image.size(), self.level)
     }
 
     /// In texels, at its level.
@@ -75,12 +79,10 @@ impl TextureView {
     }
 
     fn at_level(&self, level: f64) -> Result<TextureView> {
-        let (image, [width, height, layers]) = (&self.sampled.image, self.sampled.image.size());
-        if level >= 1.0 && !self.sampled.sampler.has_mipmaps {
+        if level >= 1.0 && !self.sampled.has_mipmaps() {
             bail!("this texture has no level {level}, since it has no mipmaps: call generate_mipmap()");
         }
-        let last = width.max(height).max(if image.kind() == TEXTURE_3D { layers } else { 1 }).ilog2();
-        Ok(TextureView { level: whole("the level", level, 0, last)?, ..self.clone() })
+        Ok(TextureView { level: whole("the level", level, 0, self.sampled.last_level())?, ..self.clone() })
     }
 
     /// One layer of an array, or one slice of a 3D texture.
@@ -95,10 +97,7 @@ impl TextureView {
     /// One face of a cube: `"+x"`, `"-x"`, `"+y"`, `"-y"`, `"+z"` or `"-z"`.
     #[track_caller]
     pub fn face(&self, face: &str) -> TextureView {
-        let kind = self.sampled.image.kind();
-        assert!(kind == TEXTURE_CUBE_MAP, "this is a {kind}, and only a cube has faces");
-        let at = FACES.iter().position(|own| *own == face);
-        self.layer(at.unwrap_or_else(|| panic!("a cube has no face {face:?}: give one of {FACES:?}")))
+        self.layer(face_number(self.sampled.image.kind(), face).or_panic())
     }
 
     /// One channel in greys: `"r"`, `"g"`, `"b"` or `"a"`.
@@ -110,12 +109,24 @@ impl TextureView {
         TextureView { channel: at, ..self.clone() }
     }
 
+    /// `None` for a level that is generated.
+    fn level_image(&self) -> Option<&Image> {
+        self.sampled.image.levels().get(self.level as usize).copied()
+    }
+
     /// Every layer of its level.
     fn read(&self) -> Result<Pixels> {
-        match self.level {
-            0 => client::pixels(&self.sampled.image),
-            level => client::ask(ReadLevel { image: self.sampled.image.clone(), level, size: self.size() }),
-        }
+        let generated = || client::ask(ReadLevel { image: self.sampled.image.clone(), level: self.level });
+        self.level_image().map_or_else(generated, client::pixels)
+    }
+
+    /// The recording that drew its one layer, if one did.
+    fn rendered(&self) -> Result<Option<(&Recording, Attachment)>> {
+        let layer = self.own_layer()? as usize;
+        Ok(self
+            .level_image()
+            .and_then(Image::rendered)
+            .map(|(layers, attachment)| (&layers[layer], attachment)))
     }
 
     fn own_layer(&self) -> Result<u32> {
@@ -133,29 +144,35 @@ impl TextureView {
         self.channel.map_or(color, |channel| [color[channel], color[channel], color[channel], 1.0])
     }
 
-    fn texel(&self, x: f64, y: f64) -> Result<[f32; 4]> {
+    fn texel(&self, x: f64, y: f64) -> Result<([f32; 4], Base)> {
         let ([width, height, _], layer) = (self.size(), self.own_layer()?);
         let at @ [x, y] = TargetFormat::single(width, height, RGBA8).pixel_at(x, y)?;
         let index = (layer as usize * height as usize + y as usize) * width as usize + x as usize;
-        Ok(match (&*self.sampled.image, self.level) {
-            (Image::Pixels(pixels), 0) => self.color(pixels, index),
-            (Image::Rendered(recording, attachment), 0) => {
-                self.color(&client::read_pixel(recording, *attachment, at)?, 0)
-            }
-            _ => self.color(&self.read()?, index),
+        let read = |pixels: &Pixels, at| (self.color(pixels, at), pixels.base());
+        Ok(match (self.level_image(), self.rendered()?) {
+            (Some(Image::Pixels(pixels)), _) => read(pixels, index),
+            (_, Some((recording, attachment))) => read(&client::read_pixel(recording, attachment, at)?, 0),
+            _ => read(&self.read()?, index),
         })
     }
 
     /// The stored texel at (x, y), not clamped. A depth is in the first channel.
     #[track_caller]
     pub fn float_pixel(&self, x: impl Number, y: impl Number) -> [f32; 4] {
-        self.texel(x.get(), y.get()).or_panic()
+        self.texel(x.get(), y.get()).or_panic().0
     }
 
     /// Like [`TextureView::float_pixel`], as bytes.
     #[track_caller]
     pub fn pixel(&self, x: impl Number, y: impl Number) -> [u8; 4] {
-        self.float_pixel(x, y).map(|value| to_byte(value.into()))
+        let (texel, base) = self.texel(x.get(), y.get()).or_panic();
+        texel.map(|value| {
+            if base == Base::Float || self.sampled.image.is_depth() {
+                to_byte(value.into())
+            } else {
+                value as u8
+            }
+        })
     }
 
     /// The history of a texel of a framebuffer's texture.
@@ -165,19 +182,21 @@ impl TextureView {
     }
 
     fn history(&self, x: f64, y: f64) -> Result<History> {
-        let (Image::Rendered(recording, attachment), 0) = (&*self.sampled.image, self.level) else {
+        let Some((recording, attachment)) = self.rendered()? else {
             bail!(
-                "no draw made this {self}, so it has no history: only level 0 of a framebuffer's texture has one"
+                "no draw made this {self}, so it has no history: only what is drawn into a framebuffer has one"
             );
         };
-        let output = if let Attachment::Color(index) = attachment { *index } else { 0 };
+        let output = if let Attachment::Color(index) = attachment { index } else { 0 };
         history::of_output(recording, recording.format.pixel_at(x, y)?, output)
     }
 
     /// One layer, opaque, since alpha is often data. Anything but bytes is on a scale that holds 0, 1 and all its values.
     fn picture_of(&self, pixels: &Pixels) -> Result<Picture> {
-        if let Image::Rendered(recording, Attachment::DepthStencil) = &*self.sampled.image {
-            return views::depth(recording);
+        if self.sampled.image.is_depth() {
+            let (values, [width, height, _]) =
+                ((0..pixels.count()).map(|at| pixels.depth(at)).collect(), pixels.size);
+            return Ok(views::depths(&Field { size: [width, height], channels: 1, values, covered: None }));
         }
         let ([width, height, _], colors) =
             (pixels.size, (0..pixels.count()).map(|at| self.color(pixels, at)));
@@ -208,7 +227,8 @@ impl TextureView {
         let labelled = |picture: Picture| (picture.caption.clone(), picture);
         if self.layer.is_some() || layers == 1 {
             let pixels = pixels.layer(self.own_layer()?);
-            let is_translucent = (0..pixels.count()).any(|at| self.color(&pixels, at)[3] != 1.0);
+            let is_translucent =
+                pixels.channels == 4 && (0..pixels.count()).any(|at| self.color(&pixels, at)[3] != 1.0);
             let alpha =
                 is_translucent.then(|| TextureView { channel: Some(3), ..self.clone() }.picture_of(&pixels));
             return [self.picture_of(&pixels)]
@@ -227,10 +247,7 @@ impl TextureView {
     }
 
     fn layer_name(&self, layer: u32) -> String {
-        match self.sampled.image.kind() {
-            TEXTURE_CUBE_MAP => format!("face {}", FACES[layer as usize]),
-            _ => format!("layer {layer}"),
-        }
+        layer_name(self.sampled.image.kind(), layer)
     }
 
     /// Writes a `.png` file. One layer of bytes is saved as it is stored, and anything else as it shows, with its scale.

@@ -8,11 +8,11 @@ use super::vertex::Captured;
 use super::visible::{self, Candidate};
 use crate::client;
 use crate::display::{Bundle, html, shows_itself, text};
-use crate::values::constants::{BLEND, POINTS, RGBA8};
+use crate::values::constants::*;
 use crate::values::draw::{Draw, Range};
 use crate::values::error::{Result, bail};
 use crate::values::number::whole;
-use crate::values::pixels::to_byte;
+use crate::values::pixels::{to_byte, to_srgb};
 use crate::values::protocol;
 use crate::values::recording::Recording;
 use crate::values::trace::{Fault, Subject, Traced, TracedLoop, TracedValue};
@@ -130,11 +130,12 @@ fn is_close(one: f32, other: f32) -> bool {
 
 /// `number` chooses a draw. Without it, this is the fragment that the pixel shows, or else the last that reached it.
 pub fn of_fragment(whole: &Recording, at @ [x, y]: [i32; 2], number: Option<f64>) -> Result<Trace> {
+    let whole = whole.original();
     let recording = &whole.without_antialiasing();
     let candidate = visible::exact_fragment(recording, at, number)?;
     let Candidate { number, draw, pick, is_written, .. } = candidate;
     let (clear, state) = picking(&draw.state, at, pick);
-    let (subject, picked) = (Subject::Fragment(at, clear), Box::new(draw.with_state(state)));
+    let (subject, picked) = (Subject::Fragment(at, Box::new(clear)), Box::new(draw.with_state(state)));
     let traced = client::ask(protocol::Trace { recording: recording.clone(), draw: picked, subject })?;
     let opening = format!("At pixel ({x}, {y}), draw {number}");
     let Some(color) = traced.result else {
@@ -144,17 +145,26 @@ pub fn of_fragment(whole: &Recording, at @ [x, y]: [i32; 2], number: Option<f64>
     let is_plain = candidate.is_last && !draw.state.is_on(BLEND) && draw.state.color_mask == [true; 4];
     let has_color = draw.program.interface.outputs.iter().any(|output| output.location == 0);
     let stored = traced.stored.filter(|_| is_plain && is_written && has_color && !whole.format.antialias);
+    let format = recording.format.colors.first().copied().unwrap_or(RGBA8);
+    // Its 5 or 6 bits of fraction are too few to tell.
+    let (stored, channels) = (stored.filter(|_| format != R11F_G11F_B10F), usize::from(format.channels()));
     let bytes = |color: [f32; 4]| color.map(|channel| to_byte(channel.into()));
-    let is_bytes = recording.format.colors.first() == Some(&RGBA8);
+    let is_bytes = format.scalar() == UNSIGNED_BYTE;
+    let encoded =
+        std::array::from_fn(
+            |at| if format == SRGB8_ALPHA8 && at < 3 { to_srgb(color[at]) } else { color[at] },
+        );
     let agrees = |stored: [f32; 4], at: usize| match is_bytes {
         // GPUs store NaN as they like.
-        true => color[at].is_nan() || bytes(color)[at].abs_diff(bytes(stored)[at]) <= 1,
+        true => color[at].is_nan() || bytes(encoded)[at].abs_diff(bytes(stored)[at]) <= 1,
         false => is_close(color[at], stored[at]),
     };
-    let matches = stored.map(|stored| (0..4).all(|at| agrees(stored, at)));
-    let fate = match stored
-        .map(|stored| if is_bytes { text::bytes(bytes(stored)) } else { text::floats(&stored) })
-    {
+    let matches = stored.map(|stored| (0..channels).all(|at| agrees(stored, at)));
+    let spelled = |stored: [f32; 4]| match is_bytes {
+        true => text::tuple(bytes(stored)[..channels].iter().map(u8::to_string)),
+        false => text::floats(&stored[..channels]),
+    };
+    let fate = match stored.map(spelled) {
         Some(stored) if matches == Some(true) => format!(", which is stored as {stored}."),
         Some(stored) => format!(" in the trace, but the pixel is {stored}."),
         None if is_written => format!(". `explain({x}, {y})` tells how the pixel comes of that."),
@@ -164,7 +174,7 @@ pub fn of_fragment(whole: &Recording, at @ [x, y]: [i32; 2], number: Option<f64>
 }
 
 pub fn of_vertex(recording: &Recording, number: Option<f64>, id: f64, instance: f64) -> Result<Trace> {
-    let (_, number, draw) = find_draw(recording, number)?;
+    let (_, number, draw) = find_draw(recording.original(), number)?;
     let Some(id) = draw.range.ids().flatten().find(|own| f64::from(*own) == id) else {
         bail!(
             "draw {number} has no vertex with the id {id}: `vertices_of({number})` lists those that it has"

@@ -33,7 +33,7 @@ pub struct Vertices {
 }
 
 pub fn of(recording: &Recording, number: Option<f64>) -> Result<Vertices> {
-    let (_, number, draw) = find_draw(recording, number)?;
+    let (_, number, draw) = find_draw(recording.original(), number)?;
     let captured = Captured::new(draw, MOST_KEPT, true)?;
     Ok(Vertices {
         draw: number,

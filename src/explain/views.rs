@@ -40,15 +40,14 @@ fn captioned(recording: &Recording, name: &str) -> String {
 }
 
 pub fn depth(recording: &Recording) -> Result<Picture> {
+    Ok(depths(&Field::read(recording, Attachment::DepthStencil, Pixels::depth)?))
+}
+
+pub(super) fn depths(field: &Field) -> Picture {
     let ends = |[low, high]: [f32; 2]| {
         if low == high || high - low >= NARROW_DEPTHS { [0.0, 1.0] } else { [low, high] }
     };
-    Ok(false_color(
-        "depth",
-        &Field::read(recording, Attachment::DepthStencil, Pixels::depth)?,
-        Ramp::Grey,
-        ends,
-    ))
+    false_color("depth", field, Ramp::Grey, ends)
 }
 
 pub fn stencil(recording: &Recording) -> Result<Picture> {
@@ -59,7 +58,9 @@ pub fn stencil(recording: &Recording) -> Result<Picture> {
 /// Each visible draw in white, after `change`.
 fn silhouettes(recording: &Recording, color: ColorFormat, change: impl Fn(&mut Draw)) -> Result<Recording> {
     let (mut replay, mut silhouettes) = (blank_like(recording, color), Silhouettes::default());
-    for (.., draw) in recording.visible_draws().filter(|(.., draw)| !draw.state.is_on(RASTERIZER_DISCARD)) {
+    for (.., draw) in
+        recording.original().visible_draws().filter(|(.., draw)| !draw.state.is_on(RASTERIZER_DISCARD))
+    {
         let mut state = unobstructed(&draw.state);
         [CULL_FACE, SCISSOR_TEST].into_iter().for_each(|kept| state.switch(kept, draw.state.is_on(kept)));
         let mut draw = silhouettes.of(draw, state)?;

@@ -52,9 +52,15 @@ pub fn last_users_draw(recording: &Recording) -> Result<(usize, usize, &Draw)> {
 /// The fragment that gave the pixel its colour, if any did, and then those of later draws, last first. There is at least one.
 pub fn fragments(recording: &Recording, at @ [x, y]: [i32; 2]) -> Result<Vec<Candidate<'_>>> {
     let (counts, mut candidates) = (history::arrivals(recording, at)?, Vec::new());
-    last_users_draw(recording)?;
+    let steps = recording.steps();
+    let copy = |step: usize| steps[step].as_blit().filter(|blit| blit.writes_color(0) && counts[step] > 0);
+    let last_copy = (0..steps.len()).rev().find_map(|step| Some((step, copy(step)?)));
+    if last_copy.is_none() {
+        last_users_draw(recording)?;
+    }
     for found in recording
         .visible_draws()
+        .filter(|(step, ..)| last_copy.is_none_or(|(copy, _)| *step > copy))
         .filter(|(step, _, draw)| counts[*step] > 0 && !draw.program.fragment.is_added())
         .collect::<Vec<_>>()
         .into_iter()
@@ -62,12 +68,19 @@ pub fn fragments(recording: &Recording, at @ [x, y]: [i32; 2]) -> Result<Vec<Can
     {
         let found = candidate(recording, found, at, &counts)?;
         if found.is_written && found.draw.state.color_mask.contains(&true) {
-            let steps = recording.steps().into_iter().zip(&counts).skip(found.step + 1);
-            let is_last = steps.filter(|(_, count)| **count > 0).all(|(step, _)| step.as_draw().is_some());
+            let later = steps.iter().zip(&counts).skip(found.step + 1);
+            let is_last = later.filter(|(_, count)| **count > 0).all(|(step, _)| step.as_draw().is_some());
             candidates.insert(0, Candidate { is_last, ..found });
-            break;
+            return Ok(candidates);
         }
         candidates.push(found);
+    }
+    if let Some([from_x, from_y]) =
+        last_copy.filter(|(_, blit)| !blit.is_implied).and_then(|(_, blit)| blit.source_pixel(at))
+    {
+        bail!(
+            "a blit copied pixel ({x}, {y}) from pixel ({from_x}, {from_y}) of another framebuffer: ask that one's `canvas()`"
+        );
     }
     if candidates.is_empty() {
         bail!(

@@ -9,6 +9,7 @@ use crate::display::{Bundle, html, shows_itself};
 use crate::picture::Picture;
 use crate::values::error::Result;
 use crate::values::image::Image;
+use crate::values::step::Step;
 
 const TOLERANCE: u8 = 2;
 /// An answer that rounds otherwise moves a few pixels along the edges: up to one in this many.
@@ -81,9 +82,10 @@ fn compare(answer: Picture, target: Picture) -> Check {
     };
     let draws = |picture: &Picture| match &*picture.image {
         Image::Rendered(recording, _) => {
-            (recording.draws().count() + recording.draws_in_snapshot(), recording.step_count())
+            let made = recording.steps().into_iter().filter(|step| !matches!(step, Step::Clear(_))).count();
+            (made + recording.draws_in_snapshot(), recording.step_count())
         }
-        Image::Pixels(_) | Image::RenderedCube(_) => (1, 1),
+        _ => (1, 1),
     };
     // Where the target is made of clears alone, a clear is an attempt.
     let is_attempt = draws(&answer).0 > 0 || (draws(&target).0 == 0 && draws(&answer).1 > 0);

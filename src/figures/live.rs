@@ -4,10 +4,9 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use glam::{Mat4, Vec3};
-
 use super::frames::check_inline;
 use super::pictured::Pictured;
+use super::presentation::presentable;
 use crate::canvas::Canvas;
 use crate::canvas::input::{Data, Value};
 use crate::canvas::program::Program;
@@ -19,9 +18,10 @@ use crate::spelling::suggest;
 use crate::values::draw::{Draw, ProgramId, Uniform};
 use crate::values::error::{OrPanic, Result, bail, counted};
 use crate::values::glsl_type::{Base, GlslType};
-use crate::values::interface::{Variable, names};
+use crate::values::interface::names;
 use crate::values::limits::{RECORDED_NESTING, RECORDED_STEPS};
 use crate::values::number::Number;
+use crate::values::orbit::Motion;
 use crate::values::protocol::Page;
 use crate::values::recording::Recording;
 use crate::values::view::{Control, ControlKind, View};
@@ -57,14 +57,6 @@ impl Canvas {
     }
 }
 
-fn variable<'a>(draw: &'a Draw, name: &str) -> Option<&'a Variable> {
-    draw.program
-        .interface
-        .uniforms
-        .iter()
-        .find(|uniform| *uniform.name == *name || uniform.alias.as_deref() == Some(name))
-}
-
 /// The types that a control needs, if it cannot drive `ty`.
 pub(crate) fn unsuited(kind: &ControlKind, ty: GlslType) -> Option<&'static str> {
     let floats =
@@ -79,16 +71,6 @@ pub(crate) fn unsuited(kind: &ControlKind, ty: GlslType) -> Option<&'static str>
         ControlKind::Orbit => (floats(4, &[4]), "an orbit needs a mat4"),
     };
     (!suits || ty.sampler.is_some()).then_some(wanted)
-}
-
-/// Turns what the matrix is applied to: about its y axis, then about the axis that runs across the screen.
-fn orbited(matrix: &[f64], yaw: f64, pitch: f64) -> Vec<f64> {
-    let matrix = Mat4::from_cols_array(&std::array::from_fn(|at| matrix[at] as f32));
-    let across = matrix.row(0).truncate().normalize_or(Vec3::X);
-    (matrix * Mat4::from_axis_angle(across, pitch as f32) * Mat4::from_rotation_y(yaw as f32))
-        .to_cols_array()
-        .map(f64::from)
-        .to_vec()
 }
 
 impl Live {
@@ -126,18 +108,6 @@ impl Live {
         self.with(None, name, ControlKind::Mouse).or_panic()
     }
 
-    /// Turns a `mat4` by dragging, or with the arrow keys. A view or a model matrix suits it.
-    #[track_caller]
-    pub fn orbit(&self, name: &str) -> Live {
-        self.with(None, name, ControlKind::Orbit).or_panic()
-    }
-
-    /// Like [`Live::orbit`], for the draws of one program only. This leaves a shadow pass where it is.
-    #[track_caller]
-    pub fn orbit_in(&self, program: &Program, name: &str) -> Live {
-        self.with(Some(program.id), name, ControlKind::Orbit).or_panic()
-    }
-
     fn with_slider(&self, program: Option<ProgramId>, name: &str, min: f64, max: f64) -> Result<Live> {
         if !(min < max && (max - min).is_finite()) {
             bail!("the slider for `{name}` runs from {min} to {max}: give the smaller end first");
@@ -147,12 +117,12 @@ impl Live {
 
     pub(crate) fn with(&self, program: Option<ProgramId>, name: &str, mut kind: ControlKind) -> Result<Live> {
         let (mut found, mut known) = (None, Vec::new());
-        let draws = self.view.recording.all_draws();
+        let draws = self.view.all_draws();
         for (recording, draw) in
             draws.filter(|(_, draw)| program.is_none_or(|program| program == draw.program_id))
         {
             known.extend(names(&draw.program.interface.uniforms));
-            let Some(variable) = variable(draw, name) else { continue };
+            let Some(variable) = draw.program.interface.uniform(name) else { continue };
             if let Some(wanted) =
                 unsuited(&kind, variable.ty).or(variable.len.map(|_| "a control cannot drive an array"))
             {
@@ -169,7 +139,7 @@ impl Live {
         if let ControlKind::Slider { whole, .. } = &mut kind {
             *whole = variable.ty.base != Base::Float;
         }
-        let start = if kind == ControlKind::Orbit { vec![0.0; 2] } else { start };
+        let start = if kind == ControlKind::Orbit { vec![0.0, 0.0, 1.0] } else { start };
         let mut live = self.clone();
         live.view
             .controls
@@ -180,7 +150,7 @@ impl Live {
 
     /// The view with a control moved, so that a test can check what the page would show.
     ///
-    /// An orbit takes `[yaw, pitch]` in radians, and the others take their uniform's value.
+    /// An orbit takes `[yaw, pitch]` in radians or `[yaw, pitch, zoom]`, and the others take their uniform's value.
     #[track_caller]
     pub fn at(&self, name: &str, value: impl Value) -> Live {
         self.moved(name, &value.given().numbers.iter().collect::<Vec<_>>()).or_panic()
@@ -192,7 +162,9 @@ impl Live {
         if !known.contains(&name) {
             bail!("this view has no control `{name}`: {}", suggest(name, &known));
         }
-        for control in live.view.controls.iter_mut().filter(|control| control.uniform == name) {
+        for (at, control) in self.view.controls.iter().enumerate().filter(|(_, it)| it.uniform == name) {
+            let is_orbit = control.kind == ControlKind::Orbit;
+            let value = if is_orbit && value.len() == 2 { &[value[0], value[1], 1.0] } else { value };
             if value.len() != control.start.len() {
                 bail!(
                     "control `{name}` takes {}, but was given {}",
@@ -200,19 +172,25 @@ impl Live {
                     value.len()
                 );
             }
-            live.view.recording = live.view.recording.map_draws(&mut |draw| {
-                if let Some(variable) = variable(draw, name).filter(|_| control.drives(draw)).cloned() {
-                    let moved = if control.kind == ControlKind::Orbit {
-                        orbited(&draw.numbers(&variable), value[0], value[1])
-                    } else {
-                        value.to_vec()
+            let mut change = |draw: &mut Draw, _: &Recording| {
+                let (recorded, program) = (draw.clone(), draw.program.clone());
+                for uniform in &program.interface.uniforms {
+                    let moved = match is_orbit {
+                        true => Motion::of(&self.view, control, &recorded, uniform).map(|motion| {
+                            motion.apply(&recorded.numbers(uniform), [0, 1, 2].map(|at| value[at] as f32))
+                        }),
+                        false => (*uniform.name == *name && control.reaches(draw)).then(|| value.to_vec()),
                     };
-                    draw.uniforms.insert(variable.name, Uniform::Numbers(variable.ty, moved.into()));
+                    if let Some(moved) = moved {
+                        draw.uniforms
+                            .insert(uniform.name.clone(), Uniform::Numbers(uniform.ty, moved.into()));
+                    }
                 }
                 Ok(())
-            })?;
-            if control.kind != ControlKind::Orbit {
-                control.start = value.to_vec();
+            };
+            live.view = live.view.revised(&mut change, client::transform_feedback)?;
+            if !is_orbit {
+                live.view.controls[at].start = value.to_vec();
             }
         }
         Ok(live)
@@ -241,7 +219,10 @@ impl Live {
         let (png, notes) =
             notes::render(self.still.as_ref().unwrap_or(&self.view.recording), self.view.lints)?;
         let still = html::image("image/png", &png, &self.to_string());
-        let player = client::ask(Page { view: self.view.clone(), still })?;
+        let player = client::ask(Page {
+            view: View { recording: presentable(&self.view.recording)?, ..self.view.clone() },
+            still,
+        })?;
         Ok(Bundle {
             text: self.to_string() + &notes.lines(),
             png: Some(png),
@@ -251,7 +232,7 @@ impl Live {
 
     /// As an output: a live view, or a plain picture if nothing in it can move.
     pub(crate) fn output(&self) -> Result<Bundle> {
-        if self.view.controls.is_empty() && self.view.feedback.is_empty() {
+        if self.view.controls.is_empty() && !self.view.is_simulation() {
             notes::picture_with_notes(&self.view.recording, self.view.lints)
         } else {
             self.inline()

@@ -6,5 +6,8 @@ mod difference;
 pub mod frames;
 pub mod grid;
 pub mod live;
+mod orbit;
 pub mod pictured;
+mod presentation;
 pub mod reference;
+mod simulation;

@@ -6,7 +6,7 @@ use super::check::is_set;
 use super::difference::Difference;
 use super::grid::side_by_side;
 use crate::canvas::Canvas;
-use crate::canvas::texture::load;
+use crate::canvas::loading::load;
 use crate::client;
 use crate::display::{Bundle, file, in_notebook};
 use crate::picture::Picture;

@@ -3,25 +3,23 @@
 use serde::{Deserialize, Serialize};
 
 use crate::client;
+use crate::values::constants::TEXTURE_CUBE_MAP;
 use crate::values::error::Result;
 use crate::values::format::{Attachment, TargetFormat};
 use crate::values::image::Image;
 use crate::values::recording::Recording;
 use crate::values::shared::Shared;
-use crate::values::state::State;
-use crate::values::step::{Clear, Step};
+use crate::values::step::Step;
 
 /// Each frame has one face, or six for a cube. The latest frame is first.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Buffer(Vec<Vec<Recording>>);
 
 impl Buffer {
-    /// Zeros. Each face gets a depth of its own, by which the page tells it from every other blank one.
+    /// Zeros.
     pub fn blank(format: &TargetFormat, [frames, faces]: [usize; 2], pass: usize) -> Buffer {
         let blank = |frame: usize, face: usize| {
-            let depth = ((pass * 2 + frame) * 6 + face) as f32 / 65_536.0;
-            let clear = Clear { depth, ..Clear::fresh(State::new(format.width, format.height)) };
-            Recording::new(format.clone()).followed_by(Step::Clear(clear))
+            Recording::new(format.clone()).followed_by(Step::marker((pass * 2 + frame) * 6 + face))
         };
         Buffer((0..frames).map(|frame| (0..faces).map(|face| blank(frame, face)).collect()).collect())
     }
@@ -29,7 +27,7 @@ impl Buffer {
     pub fn latest(&self) -> Shared<Image> {
         match &self.0[0][..] {
             [flat] => flat.picture(),
-            faces => Image::RenderedCube(faces.to_vec()).share(),
+            faces => Image::RenderedLayers(TEXTURE_CUBE_MAP, faces.to_vec(), Attachment::Color(0)).share(),
         }
     }
 

@@ -48,9 +48,7 @@ void main() {
 
 pub fn covering(program: Shared<Linked>, [width, height]: [u32; 2]) -> Result<Draw> {
     let bytes = bytemuck::cast_slice(&[-1.0_f32, -1.0, 3.0, -1.0, -1.0, 3.0]).to_vec();
-    let buffer = Numbers { scalar: FLOAT, bytes }.share();
-    let corners =
-        Attribute { buffer, scalar: FLOAT, size: 2, normalized: false, stride: 0, offset: 0, divisor: 0 };
+    let corners = Attribute::new(Numbers { scalar: FLOAT, bytes }.share(), 2);
     Ok(Draw {
         program,
         program_id: ProgramId::default(),

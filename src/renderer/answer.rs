@@ -84,6 +84,9 @@ impl Renderer {
             AnyRequest::Capture(request) => {
                 reply(request, |Capture { draw, most, varyings }| self.gpu()?.capture(draw, *most, *varyings))
             }
+            AnyRequest::Feedback(request) => {
+                reply(request, |Feedback { draw, varying }| self.gpu()?.transform_feedback(draw, varying))
+            }
             AnyRequest::Encode(request) => {
                 reply(request, |Encode { images, alpha }| self.encode(images, *alpha))
             }
@@ -105,7 +108,7 @@ impl Renderer {
                 .map(ByteBuf::from)
             }),
             AnyRequest::Page(request) => reply(request, |Page { view, still }| {
-                page::html(view, still, |recording, attachment| {
+                page::html(view, still, &mut |recording, attachment| {
                     self.gpu()?.read(recording, attachment, recording.format.rect())
                 })
             }),
@@ -128,14 +131,15 @@ impl Renderer {
         let bitmap = self.bitmap(&recording.picture())?;
         let (stats, nan_pixel) = self.gpu()?.stats(recording)?;
         let (pixels, is_opaque) = (bitmap.pixels(), bitmap.is_opaque());
+        let has_alpha = !is_opaque && !recording.format.holds_integers();
         let is_hidden = |pixel: &&[u8; 4]| (1..1 << 24).contains(&u32::from_le_bytes(**pixel));
         Ok(Shown {
             png: png::encode(&bitmap, !is_opaque)?.into(),
             stats,
             nan_pixel,
             is_one_color: pixels[1..] == pixels[..pixels.len() - 1],
-            is_transparent: pixels.iter().all(|pixel| pixel[3] == 0),
-            hidden_by_alpha: if is_opaque { 0 } else { pixels.iter().filter(is_hidden).count() },
+            is_transparent: has_alpha && pixels.iter().all(|pixel| pixel[3] == 0),
+            hidden_by_alpha: if has_alpha { pixels.iter().filter(is_hidden).count() } else { 0 },
         })
     }
 

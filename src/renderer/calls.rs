@@ -5,15 +5,17 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::layout::draw_buffers;
 use crate::values::constants::*;
-use crate::values::draw::{Draw, Range, Uniform};
+use crate::values::draw::{Draw, Range, TransformFeedback, Uniform};
+use crate::values::format::TargetFormat;
 use crate::values::glsl_type::Base;
-use crate::values::image::{Image, Sampler};
+use crate::values::image::{Image, Sampled, Sampler};
 use crate::values::interface::{Linked, Variable};
 use crate::values::numbers::Numbers;
 use crate::values::shared::Shared;
 use crate::values::state::{CAPABILITIES, Rect, State};
-use crate::values::step::Step;
+use crate::values::step::{Blit, Clear, Step};
 
 /// In JSON a call is `{"name": arguments}`, under WebGL's own name where it has one.
 #[derive(Serialize)]
@@ -36,10 +38,16 @@ pub enum Call {
     StencilFuncSeparate([u32; 4]),
     StencilOpSeparate([u32; 4]),
     StencilMaskSeparate([u32; 2]),
-    ClearColor([f32; 4]),
+    ClearBufferfv(u32, u32, [f32; 4]),
+    ClearBufferiv(u32, u32, [i32; 4]),
+    ClearBufferuiv(u32, u32, [u32; 4]),
     ClearDepth(f32),
     ClearStencil(u8),
     Clear(u32),
+    DrawBuffers([Vec<u32>; 1]),
+    /// Binds the framebuffer and the colour buffer that hold a rendered image, for a blit to read.
+    ReadFrom(Shared<Image>),
+    BlitFramebuffer([i32; 10]),
     UseProgram(Shared<Linked>),
     /// The position in the program's interface, and every component.
     Uniform(usize, Arc<[f64]>),
@@ -57,6 +65,8 @@ pub enum Call {
 #[derive(Serialize)]
 pub struct Pointer {
     pub location: u32,
+    /// A page fills such a buffer itself.
+    pub feedback: Option<Shared<TransformFeedback>>,
     pub buffer: Shared<Numbers>,
     pub size: u32,
     pub scalar: u32,
@@ -67,28 +77,48 @@ pub struct Pointer {
     pub divisor: u32,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
-pub struct Sampling {
-    pub mipmaps: bool,
-    /// Each parameter's name and value.
-    pub parameters: [[u32; 2]; 7],
+/// What GL keeps in a texture, so that one image needs a texture for each of these.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize)]
+pub struct Mipmaps {
+    pub generated: bool,
+    /// The first and the last level that are read.
+    pub range: [u32; 2],
 }
 
-impl From<Sampler> for Sampling {
-    fn from(sampler: Sampler) -> Sampling {
-        let parameters = [
-            [glow::TEXTURE_MIN_FILTER, sampler.min as u32],
-            [glow::TEXTURE_MAG_FILTER, sampler.mag as u32],
-            [glow::TEXTURE_WRAP_S, sampler.wrap[0] as u32],
-            [glow::TEXTURE_WRAP_T, sampler.wrap[1] as u32],
-            [glow::TEXTURE_WRAP_R, sampler.wrap[2] as u32],
-            [
+impl Mipmaps {
+    pub fn of(sampled: &Sampled) -> Mipmaps {
+        let generated = sampled.sampler.generates_mipmaps && sampled.image.levels().len() == 1;
+        Mipmaps { generated, range: sampled.sampler.levels_up_to(sampled.last_level()) }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Sampling {
+    pub mipmaps: Mipmaps,
+    /// Each of the sampler's parameters, by name. A float holds any of GL's constants.
+    pub parameters: Vec<(u32, f32)>,
+}
+
+impl Sampling {
+    fn new(sampler: Sampler, mipmaps: Mipmaps) -> Sampling {
+        let constants = [
+            (glow::TEXTURE_MIN_FILTER, sampler.min as u32),
+            (glow::TEXTURE_MAG_FILTER, sampler.mag as u32),
+            (glow::TEXTURE_WRAP_S, sampler.wrap[0] as u32),
+            (glow::TEXTURE_WRAP_T, sampler.wrap[1] as u32),
+            (glow::TEXTURE_WRAP_R, sampler.wrap[2] as u32),
+            (
                 glow::TEXTURE_COMPARE_MODE,
                 sampler.compare.map_or(glow::NONE, |_| glow::COMPARE_REF_TO_TEXTURE),
-            ],
-            [glow::TEXTURE_COMPARE_FUNC, sampler.compare.unwrap_or(LEQUAL) as u32],
+            ),
+            (glow::TEXTURE_COMPARE_FUNC, sampler.compare.unwrap_or(LEQUAL) as u32),
         ];
-        Sampling { mipmaps: sampler.has_mipmaps, parameters }
+        let mut parameters = constants.map(|(name, value)| (name, value as f32)).to_vec();
+        parameters.extend([glow::TEXTURE_MIN_LOD, glow::TEXTURE_MAX_LOD].into_iter().zip(sampler.lod_range));
+        // It is an extension, so it is named only when it is wanted.
+        parameters
+            .extend((sampler.anisotropy > 1.0).then_some((glow::TEXTURE_MAX_ANISOTROPY, sampler.anisotropy)));
+        Sampling { mipmaps, parameters }
     }
 }
 
@@ -99,16 +129,37 @@ pub struct Lowering<'a> {
     draw: Option<&'a Draw>,
 }
 
+fn lower_clear(clear: &Clear, target: &TargetFormat, calls: &mut Vec<Call>) {
+    for (color, at) in target.colors.iter().zip(0..).filter(|(_, at)| clear.writes_color(*at as usize)) {
+        calls.push(match color.base() {
+            Base::Int => Call::ClearBufferiv(glow::COLOR, at, clear.color.map(|value| value as i32)),
+            Base::Uint => Call::ClearBufferuiv(glow::COLOR, at, clear.color.map(|value| value as u32)),
+            _ => Call::ClearBufferfv(glow::COLOR, at, clear.color.map(|value| value as f32)),
+        });
+    }
+    let planes = (clear.planes & target.depth.planes()).0;
+    calls.extend([Call::ClearDepth(clear.depth), Call::ClearStencil(clear.stencil), Call::Clear(planes)]);
+}
+
+fn lower_blit(blit: &Blit, target: &TargetFormat, calls: &mut Vec<Call>) {
+    let planes = (blit.planes & (COLOR.only_if(!target.colors.is_empty()) | target.depth.planes())).0;
+    let mut arguments = [blit.filter as i32; 10];
+    arguments[..8].copy_from_slice(blit.corners.as_flattened());
+    arguments[8] = planes as i32;
+    calls.extend([
+        Call::ReadFrom(blit.source.clone()),
+        Call::DrawBuffers([draw_buffers(target, blit.buffer)]),
+        Call::BlitFramebuffer(arguments),
+        Call::DrawBuffers([draw_buffers(target, None)]),
+    ]);
+}
+
 impl<'a> Lowering<'a> {
-    pub fn lower(&mut self, step: &'a Step, calls: &mut Vec<Call>) {
+    pub fn lower(&mut self, step: &'a Step, target: &TargetFormat, calls: &mut Vec<Call>) {
         lower_state(step.state(), self.state.replace(step.state()), calls);
         match step {
-            Step::Clear(clear) => calls.extend([
-                Call::ClearColor(clear.color),
-                Call::ClearDepth(clear.depth),
-                Call::ClearStencil(clear.stencil),
-                Call::Clear(clear.planes.0),
-            ]),
+            Step::Clear(clear) => lower_clear(clear, target, calls),
+            Step::Blit(blit) => lower_blit(blit, target, calls),
             Step::Draw(draw) => {
                 lower_bindings(
                     draw,
@@ -208,6 +259,7 @@ pub fn lower_bindings(draw: &Draw, last: Option<&Draw>, calls: &mut Vec<Call>) {
             };
             Call::Attribute(Pointer {
                 location,
+                feedback: attribute.feedback.clone(),
                 buffer: attribute.buffer.clone(),
                 size: attribute.size / columns,
                 scalar: scalar as u32,
@@ -225,11 +277,11 @@ fn lower_uniform(index: usize, variable: &Variable, draw: &Draw) -> Call {
     if let Some(sampler) = variable.ty.sampler {
         let (image, sampling) = match draw.uniforms.get(&variable.name) {
             Some(Uniform::Texture(sampled)) if sampled.incompleteness().is_none() => {
-                (Some(sampled.image.clone()), sampled.sampler)
+                (Some(sampled.image.clone()), Sampling::new(sampled.sampler, Mipmaps::of(sampled)))
             }
-            _ => (None, Sampler::new(NEAREST)),
+            _ => (None, Sampling::new(Sampler::new(NEAREST), Mipmaps::default())),
         };
-        return Call::Texture(variable.location, sampler.kind as u32, image, sampling.into());
+        return Call::Texture(variable.location, sampler.kind as u32, image, sampling);
     }
     let values = draw.numbers(variable);
     let Some(place) = variable.place else { return Call::Uniform(index, values) };

@@ -5,10 +5,9 @@ use std::path::{Path, absolute};
 use serde_json::{Value, json};
 
 use super::tabs::{Media, Project, Tab};
-use crate::canvas::framebuffer::target_format;
+use crate::canvas::layers::canvas_format;
 use crate::cells::Kind;
 use crate::display::file;
-use crate::values::constants::RGBA32F;
 use crate::values::error::{Result, bail};
 
 const LICENCE: &str = "Licence: [CC BY-NC-SA 3.0](https://creativecommons.org/licenses/by-nc-sa/3.0/), which is \
@@ -106,7 +105,7 @@ pub fn import(json: &Path, out: &Path, options: &Import) -> Result<Vec<String>> 
     if !options.overwrites && out.symlink_metadata().is_ok() {
         bail!("{} is there already: choose another name, or replace it with --force", out.display());
     }
-    options.size.map(|size| target_format("picture", size.map(f64::from), &[RGBA32F], false)).transpose()?;
+    options.size.map(|size| canvas_format(size.map(f64::from), false)).transpose()?;
     // A cell's paths start at its notebook. A folder beside it is named so that the two can move together.
     let folder = options.media.map(|folder| folder.canonicalize().unwrap_or(folder.into()));
     let home = absolute(out).ok().and_then(|out| out.parent()?.canonicalize().ok());

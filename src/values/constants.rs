@@ -2,7 +2,7 @@
 #![allow(non_camel_case_types, clippy::upper_case_acronyms)]
 
 use std::fmt;
-use std::ops::BitOr;
+use std::ops::{BitAnd, BitOr};
 
 use serde::{Deserialize, Serialize};
 
@@ -72,7 +72,16 @@ constants! {
     /// How a texture is read outside 0 to 1.
     Wrap { REPEAT = 0x2901, CLAMP_TO_EDGE = 0x812F, MIRRORED_REPEAT = 0x8370 }
     /// What a framebuffer stores for each colour.
-    ColorFormat { RGBA8 = 0x8058, RGBA16F = 0x881A, RGBA32F = 0x8814 }
+    ColorFormat {
+        R8 = 0x8229, RG8 = 0x822B, RGB8 = 0x8051, RGBA8 = 0x8058, SRGB8_ALPHA8 = 0x8C43,
+        R16F = 0x822D, RG16F = 0x822F, RGBA16F = 0x881A, R11F_G11F_B10F = 0x8C3A,
+        R32F = 0x822E, RG32F = 0x8230, RGBA32F = 0x8814,
+        R8I = 0x8231, RG8I = 0x8237, RGBA8I = 0x8D8E, R8UI = 0x8232, RG8UI = 0x8238, RGBA8UI = 0x8D7C,
+        R16I = 0x8233, RG16I = 0x8239, RGBA16I = 0x8D88, R16UI = 0x8234, RG16UI = 0x823A, RGBA16UI = 0x8D76,
+        R32I = 0x8235, RG32I = 0x823B, RGBA32I = 0x8D82, R32UI = 0x8236, RG32UI = 0x823C, RGBA32UI = 0x8D70,
+    }
+    /// What a framebuffer stores for depth and stencil.
+    DepthFormat { DEPTH24_STENCIL8 = 0x88F0, DEPTH_COMPONENT16 = 0x81A5, DEPTH_COMPONENT32F = 0x8CAC }
     /// The type of the numbers in a buffer.
     Scalar {
         BYTE = 0x1400, UNSIGNED_BYTE = 0x1401, SHORT = 0x1402, UNSIGNED_SHORT = 0x1403,
@@ -107,6 +116,10 @@ impl Planes {
         self.0 & other.0 == other.0
     }
 
+    pub(crate) fn overlaps(self, other: Planes) -> bool {
+        self.0 & other.0 != 0
+    }
+
     pub(crate) fn only_if(self, condition: bool) -> Planes {
         if condition { self } else { Planes(0) }
     }
@@ -117,6 +130,14 @@ impl BitOr for Planes {
 
     fn bitor(self, other: Planes) -> Planes {
         Planes(self.0 | other.0)
+    }
+}
+
+impl BitAnd for Planes {
+    type Output = Planes;
+
+    fn bitand(self, other: Planes) -> Planes {
+        Planes(self.0 & other.0)
     }
 }
 
@@ -143,8 +164,8 @@ pub fn is_constant(name: &str) -> bool {
 // The constant above stands for both groups' ZERO.
 #[allow(ambiguous_glob_reexports)]
 pub use self::{
-    BlendEquation::*, BlendFactor::*, Capability::*, ColorFormat::*, Compare::*, Face::*, Filter::*, Mode::*,
-    Scalar::*, StencilOp::*, TextureKind::*, Winding::*, Wrap::*,
+    BlendEquation::*, BlendFactor::*, Capability::*, ColorFormat::*, Compare::*, DepthFormat::*, Face::*,
+    Filter::*, Mode::*, Scalar::*, StencilOp::*, TextureKind::*, Winding::*, Wrap::*,
 };
 
 impl Mode {

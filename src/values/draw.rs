@@ -21,6 +21,21 @@ pub enum Uniform {
     Texture(Sampled),
 }
 
+/// A buffer that a vertex shader filled, and how to fill it again.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct TransformFeedback {
+    /// Its one step is the draw. It has none if it has become a snapshot.
+    pub pass: Recording,
+    pub varying: String,
+    pub numbers: Shared<Numbers>,
+}
+
+impl TransformFeedback {
+    pub fn draw(&self) -> Option<&Draw> {
+        self.pass.draws().next().map(|(.., draw)| draw)
+    }
+}
+
 /// How an attribute walks through a buffer. Stride and offset are in bytes.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Attribute {
@@ -31,9 +46,26 @@ pub struct Attribute {
     pub stride: u32,
     pub offset: u32,
     pub divisor: u32,
+    /// What filled the buffer, if a vertex shader did.
+    pub feedback: Option<Shared<TransformFeedback>>,
 }
 
 impl Attribute {
+    /// Tightly packed, with one element for each vertex.
+    pub fn new(buffer: Shared<Numbers>, size: u32) -> Attribute {
+        let scalar = buffer.scalar;
+        Attribute {
+            buffer,
+            scalar,
+            size,
+            normalized: false,
+            stride: 0,
+            offset: 0,
+            divisor: 0,
+            feedback: None,
+        }
+    }
+
     pub fn element_bytes(&self) -> usize {
         self.size as usize * self.scalar.bytes()
     }
@@ -161,9 +193,18 @@ impl Draw {
         self.textures().flat_map(|(_, sampled)| sampled.image.recordings())
     }
 
-    /// Its sources, and those that are set on samplers that it never reads. An edit of its shader may read them.
+    /// What filled the buffers that it reads, where a vertex shader did.
+    pub fn feedbacks(&self) -> impl Iterator<Item = &Shared<TransformFeedback>> {
+        let used = self.program.interface.attributes.iter().filter(|attribute| attribute.used);
+        used.filter_map(|variable| self.attributes.get(&variable.name)?.feedback.as_ref())
+    }
+
+    /// Those behind all its textures and buffers, read or not. An edit of its shader may read them.
     pub fn held_recordings(&self) -> impl Iterator<Item = &Recording> {
-        self.held_images().flat_map(|image| image.recordings())
+        let feedbacks = self.attributes.values().filter_map(|attribute| attribute.feedback.as_ref());
+        self.held_images()
+            .flat_map(|image| image.recordings())
+            .chain(feedbacks.map(|feedback| &feedback.pass))
     }
 
     /// Every texture that is set on a sampler, read or not.

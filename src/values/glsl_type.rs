@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::constants::Scalar;
 use super::constants::TextureKind::{self, *};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,6 +13,17 @@ pub enum Base {
     Int,
     Uint,
     Bool,
+}
+
+impl Base {
+    /// How a buffer holds such values.
+    pub fn scalar(self) -> Scalar {
+        match self {
+            Base::Float => Scalar::FLOAT,
+            Base::Int => Scalar::INT,
+            Base::Uint | Base::Bool => Scalar::UNSIGNED_INT,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::glsl_type::GlslType;
+use super::error::{Result, bail};
+use super::glsl_type::{Base, GlslType};
 use super::shader_text::ShaderText;
 
 /// Where a member of a uniform block lies, by the std140 rules.
@@ -73,6 +74,27 @@ pub struct Interface {
     pub has_loops: bool,
     /// The tokens of the vertex shader and of the fragment shader, with every call inlined.
     pub inlined_sizes: [u64; 2],
+}
+
+impl Interface {
+    /// By either of its names.
+    pub fn uniform(&self, name: &str) -> Option<&Variable> {
+        self.uniforms.iter().find(|uniform| *uniform.name == *name || uniform.alias.as_deref() == Some(name))
+    }
+
+    /// The type and the number of components of an output that transform feedback can capture.
+    pub fn vertex_output(&self, name: &str) -> Result<(GlslType, usize)> {
+        match self.varyings.iter().find(|varying| *varying.name == *name) {
+            Some(varying) if varying.used => Ok((varying.ty, varying.components())),
+            None if name == "gl_Position" && self.writes_position => {
+                Ok((GlslType::numeric(Base::Float, 1, 4), 4))
+            }
+            _ => {
+                let written: Vec<_> = self.varyings.iter().filter(|it| it.used).map(|it| &*it.name).collect();
+                bail!("the vertex shader writes no output `{name}`: it writes {written:?}")
+            }
+        }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -34,6 +34,9 @@ pub const RECORDED_STEPS: usize = 65_536;
 pub const RECORDED_BYTES: usize = 256 << 20;
 pub const RECORDED_NESTING: u32 = 32;
 
+/// A buffer forgets how it was filled after so many transform feedbacks in a row.
+pub const RECORDED_FEEDBACKS: u32 = 16;
+
 /// A trace keeps about this many values, calls and turns.
 pub const TRACED_VALUES: usize = 20_000;
 /// The most that a traced shader can log, in slots of 16 bytes. A value of up to three components takes one.

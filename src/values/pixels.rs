@@ -4,11 +4,12 @@ use bytemuck::pod_read_unaligned;
 use serde::{Deserialize, Serialize};
 
 use super::constants::*;
+use super::error::{Result, bail};
 use super::glsl_type::Base;
 use super::numbers::Numbers;
 use super::shared::Id;
 
-/// Rows of texels, the one at v = 0 first. Depth with stencil is one packed `UNSIGNED_INT`.
+/// Rows of texels, the one at v = 0 first. Depths have one channel, of their format's own scalar.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pixels {
     pub kind: TextureKind,
@@ -27,6 +28,11 @@ pub fn to_byte(value: f64) -> u8 {
     (value.clamp(0.0, 1.0) * 255.0 + 0.5) as u8
 }
 
+/// Linear light as sRGB stores it, both from 0 to 1.
+pub fn to_srgb(light: f32) -> f32 {
+    if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
+}
+
 impl Pixels {
     pub fn new(kind: TextureKind, size: [u32; 3], channels: u8, data: Numbers) -> Pixels {
         Pixels { kind, size, channels, data, is_srgb: false }
@@ -36,11 +42,11 @@ impl Pixels {
         Pixels::new(TEXTURE_2D, [width, height, 1], 4, Numbers { scalar: UNSIGNED_BYTE, bytes })
     }
 
-    /// Joins six faces of one size and type.
-    pub fn cube(faces: Vec<Pixels>) -> Pixels {
-        let bytes = faces.iter().map(|face| &*face.data.bytes).collect::<Vec<_>>().concat();
-        let (data, [width, height, _]) = (Numbers { scalar: faces[0].data.scalar, bytes }, faces[0].size);
-        Pixels { kind: TEXTURE_CUBE_MAP, size: [width, height, 6], data, ..faces[0] }
+    /// Joins layers or faces of one size and type.
+    pub fn stack(kind: TextureKind, layers: Vec<Pixels>) -> Pixels {
+        let bytes = layers.iter().map(|layer| &*layer.data.bytes).collect::<Vec<_>>().concat();
+        let (data, [width, height, _]) = (Numbers { scalar: layers[0].data.scalar, bytes }, layers[0].size);
+        Pixels { kind, size: [width, height, layers.len() as u32], data, ..layers[0] }
     }
 
     pub fn id(&self) -> Id {
@@ -60,25 +66,31 @@ impl Pixels {
         }
     }
 
-    /// A texel's colour as a shader would see it.
+    /// A texel as it is stored, with bytes scaled to run from 0 to 1.
+    pub fn value(&self, index: usize) -> [f64; 4] {
+        let scale = if self.data.scalar == UNSIGNED_BYTE { 255.0 } else { 1.0 };
+        let channels = usize::from(self.channels);
+        let mut texel = [0.0, 0.0, 0.0, 1.0];
+        for (channel, value) in texel.iter_mut().enumerate().take(channels) {
+            *value = self.data.get(index * channels + channel) / scale;
+        }
+        texel
+    }
+
     pub fn color(&self, index: usize) -> [f32; 4] {
         if (self.data.scalar, self.channels) == (FLOAT, 4) {
             return pod_read_unaligned(&self.data.bytes[index * 16..][..16]);
         }
-        let scale = if self.data.scalar == UNSIGNED_BYTE { 255.0 } else { 1.0 };
-        let channels = usize::from(self.channels);
-        let mut color = [0.0, 0.0, 0.0, 1.0];
-        for (channel, value) in color.iter_mut().enumerate().take(channels) {
-            *value = (self.data.get(index * channels + channel) / scale) as f32;
-        }
-        color
+        self.value(index).map(|value| value as f32)
     }
 
+    /// An integer is kept as it is, as far as it fits.
     pub fn color_bytes(&self, index: usize) -> [u8; 4] {
-        if (self.data.scalar, self.channels) == (UNSIGNED_BYTE, 4) {
-            return self.data.bytes.as_chunks().0[index];
+        match (self.data.scalar, self.channels) {
+            (UNSIGNED_BYTE, 4) => self.data.bytes.as_chunks().0[index],
+            (INT | UNSIGNED_INT, _) => self.value(index).map(|value| value as u8),
+            _ => self.color(index).map(|value| to_byte(value.into())),
         }
-        self.color(index).map(|value| to_byte(value.into()))
     }
 
     pub fn into_rgba(self) -> Vec<u8> {
@@ -94,18 +106,54 @@ impl Pixels {
 
     /// The depth exactly as it is stored.
     pub fn stored_depth(&self, index: usize) -> f64 {
-        f64::from(self.packed(index) >> 8) / DEPTH_STEPS
+        match self.data.scalar {
+            UNSIGNED_INT => f64::from(self.packed(index) >> 8) / DEPTH_STEPS,
+            UNSIGNED_SHORT => self.data.get(index) / f64::from(u16::MAX),
+            _ => self.data.get(index),
+        }
     }
 
     /// 24 bits cannot hold 0.25, so the stored value nearest to a short decimal reads as that decimal.
     pub fn depth(&self, index: usize) -> f32 {
         let stored = self.stored_depth(index);
         let short = f64::from((stored * 1e4 + 0.5) as u32) / 1e4;
-        (if (short - stored).abs() * DEPTH_STEPS < 0.99 { short } else { stored }) as f32
+        let is_short = self.data.scalar == UNSIGNED_INT && (short - stored).abs() * DEPTH_STEPS < 0.99;
+        (if is_short { short } else { stored }) as f32
     }
 
+    /// 0 where there is no stencil buffer.
     pub fn stencil(&self, index: usize) -> u8 {
-        self.packed(index) as u8
+        if self.data.scalar == UNSIGNED_INT { self.packed(index) as u8 } else { 0 }
+    }
+
+    /// As RGBA bytes that sampling turns into linear light.
+    pub fn into_srgb(self) -> Result<Pixels> {
+        if self.data.scalar != UNSIGNED_BYTE {
+            bail!("`srgb` is for textures of bytes: floats hold linear light already");
+        }
+        let (kind, size) = (self.kind, self.size);
+        let data = Numbers { scalar: UNSIGNED_BYTE, bytes: self.into_rgba() };
+        Ok(Pixels { is_srgb: true, ..Pixels::new(kind, size, 4, data) })
+    }
+
+    /// With each colour multiplied by its alpha. Integers are left as they are.
+    pub fn premultiplied(mut self) -> Pixels {
+        match (self.data.scalar, self.channels) {
+            (UNSIGNED_BYTE, 4) => {
+                for [color @ .., alpha] in self.data.bytes.as_chunks_mut::<4>().0 {
+                    *color =
+                        color.map(|channel| ((u32::from(channel) * u32::from(*alpha) + 127) / 255) as u8);
+                }
+            }
+            (FLOAT, 4) => {
+                for texel in self.data.bytes.as_chunks_mut::<16>().0 {
+                    let [red, green, blue, alpha]: [f32; 4] = bytemuck::cast(*texel);
+                    *texel = bytemuck::cast([red * alpha, green * alpha, blue * alpha, alpha]);
+                }
+            }
+            _ => {}
+        }
+        self
     }
 
     pub fn layer(&self, index: u32) -> Pixels {

@@ -61,8 +61,8 @@ requests! {
     /// Follows one run of a draw's shader. The draw's state picks a fragment, and `recording` holds its result.
     Trace { recording: Recording, draw: Box<Draw>, subject: Subject } -> Traced;
     Read { recording: Recording, attachment: Attachment, rect: Rect } -> Pixels;
-    /// Every layer of a mipmap level, which has this size.
-    ReadLevel { image: Shared<Image>, level: u32, size: [u32; 3] } -> Pixels;
+    /// Every layer of a generated mipmap level.
+    ReadLevel { image: Shared<Image>, level: u32 } -> Pixels;
     /// Each attachment of an antialiased target, with a layer for each sample.
     ReadSamples { recording: Recording } -> Vec<Pixels>;
     Show { recording: Recording } -> Shown;
@@ -72,6 +72,8 @@ requests! {
     Time { recording: Recording, first_step: usize } -> f64;
     /// For up to `most` vertices, the words of `gl_Position` and, if asked, of each varying.
     Capture { draw: Box<Draw>, most: usize, varyings: bool } -> Numbers;
+    /// One output of the vertex shader, for every vertex.
+    Feedback { draw: Box<Draw>, varying: String } -> Numbers;
     /// A PNG for each. With `alpha` they all have that channel, as an animation needs.
     Encode { images: Vec<Shared<Image>>, alpha: bool } -> Vec<ByteBuf>;
     /// A PNG of one layer of bytes, as they are.

@@ -1,4 +1,4 @@
-//! The clears and draws that the contents of a canvas or a framebuffer depend on.
+//! The clears, draws and blits that the contents of a canvas or a framebuffer depend on.
 
 use std::collections::BTreeSet;
 
@@ -34,7 +34,7 @@ pub struct Recording {
     /// The id before the first step.
     start: Id,
     steps: Chain,
-    /// The planes that the snapshot and the draws may have written.
+    /// The planes that the snapshot, the draws and the blits may have written.
     drawn: Planes,
     /// An upper bound on the length of a chain of recordings, each sampled by the next, that ends in this one.
     nesting: u32,
@@ -119,8 +119,8 @@ impl Recording {
     }
 
     fn append(&mut self, step: Step) {
-        if let Step::Draw(draw) = &step {
-            self.drawn = self.drawn | draw.state.written_planes();
+        if !matches!(step, Step::Clear(_)) {
+            self.drawn = self.drawn | step.written_planes();
         }
         for source in step.held_recordings() {
             self.nesting = self.nesting.max(source.nesting + 1);
@@ -129,16 +129,21 @@ impl Recording {
         self.steps.push(step);
     }
 
+    /// The planes that may differ from those of a new target.
+    pub fn written_planes(&self) -> Planes {
+        let start = (COLOR | DEPTH | STENCIL).only_if(self.snapshot.is_some());
+        self.steps().into_iter().fold(start, |planes, step| planes | step.written_planes())
+    }
+
     /// Whether wiping these planes leaves nothing of any draw.
     pub fn is_hidden_by(&self, wiped: Planes) -> bool {
         wiped != Planes(0) && wiped.contains(self.drawn)
     }
 
-    /// Adds a step. A clear that hides every earlier draw drops them, and returns true.
-    pub fn record(&mut self, step: Step) -> bool {
-        let wiped = if let Step::Clear(clear) = &step { clear.wiped_planes(&self.format) } else { Planes(0) };
-        let hides_all = self.is_hidden_by(wiped);
-        if hides_all {
+    /// Adds a step. One that hides every earlier draw drops them.
+    pub fn record(&mut self, step: Step) {
+        let wiped = step.wiped_planes(&self.format);
+        if self.is_hidden_by(wiped) {
             let shows = |step: &&Step| matches!(step, Step::Clear(clear) if !wiped.contains(clear.planes));
             let start = if self.snapshot_outlasts(wiped) {
                 self.clone()
@@ -148,7 +153,6 @@ impl Recording {
             *self = start.with_steps(self.steps().into_iter().filter(shows));
         }
         self.append(step);
-        hides_all
     }
 
     /// A snapshot also holds what clears wrote, in planes that no draw touched.
@@ -207,12 +211,24 @@ impl Recording {
         draws.zip(self.draws_in_snapshot() + 1..).map(|((at, draw), number)| (at, number, draw))
     }
 
-    /// The draws whose colour no later clear has wiped.
+    /// The draws whose colour no later step has wiped.
     pub fn visible_draws(&self) -> impl Iterator<Item = (usize, usize, &Draw)> {
-        let wipes_color = |step: &&Step| matches!(step, Step::Clear(clear) if clear.wiped_planes(&self.format).contains(COLOR));
+        let wipes_color = |step: &&Step| step.wiped_planes(&self.format).contains(COLOR);
         let steps = self.steps();
         let start = steps.iter().rposition(wipes_color).unwrap_or(0);
         self.numbered(steps).filter(move |(at, ..)| *at >= start)
+    }
+
+    /// The recording whose first colours its last step copied whole, as a resolve does.
+    pub fn copied_from(&self) -> Option<&Recording> {
+        let blit = self.steps_from(self.step_count().checked_sub(1)?)[0].as_blit()?;
+        let reads_first = matches!(blit.source.rendered(), Some((_, Attachment::Color(0))));
+        (reads_first && blit.writes_color(0) && blit.is_whole(&self.format)).then(|| blit.recording())
+    }
+
+    /// The recording whose own steps made its colours: itself, unless it is a copy.
+    pub fn original(&self) -> &Recording {
+        self.copied_from().map_or(self, Recording::original)
     }
 
     /// The attachment that `pixel` and `png` read.

@@ -3,11 +3,9 @@
 //! A framebuffer that is sampled again and again as it grows gives many recordings, each a prefix of the next.
 //! Their common steps are visited once.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use super::draw::{Draw, Uniform};
-use super::error::Result;
-use super::image::{Image, Sampled};
+use super::draw::Draw;
 use super::recording::Recording;
 use super::shared::{Id, IdSet};
 use super::step::Step;
@@ -32,7 +30,7 @@ impl<'a> Dependency<'a> {
 
 impl Recording {
     /// Itself and all that it samples, each once, and each after its own sources.
-    fn dependencies(&self) -> Vec<Dependency<'_>> {
+    pub(super) fn dependencies(&self) -> Vec<Dependency<'_>> {
         fn visit<'a>(recording: &'a Recording, seen: &mut IdSet, dependencies: &mut Vec<Dependency<'a>>) {
             if seen.contains(&recording.id()) {
                 return;
@@ -60,7 +58,10 @@ impl Recording {
                     dependency
                         .steps
                         .iter()
-                        .flat_map(|step| step.sources())
+                        .flat_map(|step| {
+                            let feedbacks = step.as_draw().into_iter().flat_map(Draw::feedbacks);
+                            step.sources().chain(feedbacks.map(|feedback| &feedback.pass))
+                        })
                         .map(Recording::id)
                         .chain(dependency.base),
                 );
@@ -117,37 +118,5 @@ impl Recording {
             }
         }
         self.with_steps(self.steps().into_iter().filter(|step| !has_failed(step, &failed)))
-    }
-
-    /// A copy with `change` applied to every draw, including those of the recordings that it samples.
-    pub fn map_draws(&self, change: &mut dyn FnMut(&mut Draw) -> Result<()>) -> Result<Recording> {
-        let mut changed: HashMap<Id, Recording> = HashMap::new();
-        for Dependency { recording, base, steps } in self.dependencies() {
-            let mut replay = base.map_or_else(|| recording.with_steps([]), |base| changed[&base].clone());
-            for mut step in steps.into_iter().cloned() {
-                if let Step::Draw(draw) = &mut step {
-                    draw.resample(&changed);
-                    change(draw)?;
-                }
-                replay = replay.followed_by(step);
-            }
-            changed.insert(recording.id(), replay);
-        }
-        Ok(changed[&self.id()].clone())
-    }
-}
-
-impl Draw {
-    fn resample(&mut self, replacements: &HashMap<Id, Recording>) {
-        let replaced = |source: &Recording| replacements.get(&source.id()).unwrap_or(source).clone();
-        for uniform in self.uniforms.values_mut() {
-            let Uniform::Texture(Sampled { image, .. }) = uniform else { continue };
-            *image = match &**image {
-                Image::Pixels(_) => continue,
-                Image::Rendered(source, attachment) => Image::Rendered(replaced(source), *attachment),
-                Image::RenderedCube(faces) => Image::RenderedCube(faces.iter().map(replaced).collect()),
-            }
-            .share();
-        }
     }
 }

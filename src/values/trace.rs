@@ -10,7 +10,7 @@ use super::step::Clear;
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Subject {
     /// The last fragment at this pixel to pass the draw's tests after this clear.
-    Fragment([i32; 2], Clear),
+    Fragment([i32; 2], Box<Clear>),
     Vertex {
         id: u32,
         instance: u32,

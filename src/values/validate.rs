@@ -1,13 +1,14 @@
-//! WebGL's rules for a draw, as one pure function that new draws and replays both pass.
+//! WebGL's rules for each step, as pure functions that new steps and replays both pass.
 
 use super::constants::*;
 use super::draw::{Attribute, Draw, Range, Uniform};
 use super::error::{Result, bail, counted};
-use super::format::TargetFormat;
+use super::format::{Attachment, TargetFormat};
 use super::glsl_type::{Base, GlslType, SamplerType};
 use super::image::{Sampled, Sampler};
 use super::interface::Variable;
 use super::state::State;
+use super::step::{Blit, Clear};
 
 pub fn check_draw(draw: &Draw, target: &TargetFormat) -> Result<()> {
     let interface = &draw.program.interface;
@@ -121,14 +122,18 @@ fn check_outputs(draw: &Draw, target: &TargetFormat) -> Result<()> {
     if !draw.state.color_mask.contains(&true) || draw.state.is_on(RASTERIZER_DISCARD) {
         return Ok(());
     }
-    for location in 0..target.colors.len() as u32 {
+    for (location, color) in (0..).zip(&target.colors) {
         let writes = |output: &&Variable| {
             (output.location..output.location + output.len.unwrap_or(1)).contains(&location)
         };
         match draw.program.interface.outputs.iter().find(writes) {
-            Some(output) if output.ty.base == Base::Float => {}
+            Some(output) if output.ty.base == color.base() => {}
             Some(Variable { name, ty, .. }) => {
-                bail!("output `{name}` is a {ty}, but the target stores floats: declare it as vec4")
+                let wanted = GlslType::numeric(color.base(), 1, color.channels());
+                bail!(
+                    "output `{name}` is a {ty}, but colour buffer {location} is {color}, which stores {}: declare it as {wanted}",
+                    nouns(color.base())
+                )
             }
             None => bail!(
                 "the fragment shader has no output for colour buffer {location}: write a colour, or for depth alone \
@@ -137,4 +142,81 @@ fn check_outputs(draw: &Draw, target: &TargetFormat) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn nouns(base: Base) -> &'static str {
+    match base {
+        Base::Int => "signed integers",
+        Base::Uint => "unsigned integers",
+        _ => "floats",
+    }
+}
+
+pub fn check_clear(clear: &Clear, target: &TargetFormat) -> Result<()> {
+    for (at, color) in target.colors.iter().enumerate() {
+        if !clear.writes_color(at) || color.base() == Base::Float {
+            continue;
+        }
+        if clear.buffer.is_none() {
+            bail!(
+                "colour buffer {at} is {color}, and WebGL's clear refuses integers: call clear_buffer(COLOR, {at}, [0, 0, 0, 0])"
+            );
+        }
+        let count = (8.0 * color.channel_bytes() as f64).exp2();
+        let least = if color.base() == Base::Int { -count / 2.0 } else { 0.0 };
+        let fits = |value: &&f64| value.fract() == 0.0 && (least..least + count).contains(value);
+        if let Some(value) = clear.color[..color.channels().into()].iter().find(|value| !fits(value)) {
+            bail!(
+                "colour buffer {at} is {color}, which cannot hold {value}: give whole numbers from {least} to {}",
+                least + count - 1.0
+            );
+        }
+    }
+    Ok(())
+}
+
+pub fn check_blit(blit: &Blit, target: &TargetFormat) -> Result<()> {
+    let (source, [from, to]) = (&blit.recording().format, blit.corners);
+    if target.antialias {
+        bail!(
+            "WebGL cannot blit into what is multisampled or antialiased: bind a plain framebuffer, or draw the texture"
+        );
+    }
+    if source.antialias && from != to {
+        bail!(
+            "a blit from a multisampled framebuffer cannot move or scale, but its corners are {from:?} and {to:?}: make them equal"
+        );
+    }
+    if blit.corners.as_flattened().iter().any(|side| side.unsigned_abs() > 1 << 24) {
+        bail!("a blit's corners are {from:?} and {to:?}, and the limit is {} from 0", 1 << 24);
+    }
+    if blit.filter.needs_mipmaps() {
+        bail!("a blit's filter cannot be {}: give NEAREST or LINEAR", blit.filter);
+    }
+    if blit.planes.overlaps(DEPTH | STENCIL) && source.depth != target.depth {
+        bail!(
+            "a blit cannot turn {} into {}: give both framebuffers one depth format",
+            source.depth,
+            target.depth
+        );
+    }
+    if blit.filter == LINEAR && (blit.planes.overlaps(DEPTH | STENCIL) || blit.source.base() != Base::Float) {
+        bail!("a blit of depths, stencil values or integers cannot be LINEAR: give NEAREST");
+    }
+    if !blit.planes.contains(COLOR) {
+        return Ok(());
+    }
+    let Some((_, Attachment::Color(read))) = blit.source.rendered() else {
+        bail!("the blit's source has no colours: leave COLOR out, or give another source");
+    };
+    let read = source.colors[read];
+    match target.colors.iter().find(|own| own.base() != read.base() || (source.antialias && **own != read)) {
+        Some(own) if source.antialias => {
+            bail!(
+                "a multisampled {read} cannot be resolved into {own}: blit it into a framebuffer of {read} first"
+            )
+        }
+        Some(own) => bail!("a blit cannot turn {read} into {own}: draw its texture with a shader"),
+        None => Ok(()),
+    }
 }

@@ -1,12 +1,15 @@
 //! A recording with controls on its uniforms, as a page plays it.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::constants::{TEXTURE_2D, UNSIGNED_BYTE};
-use super::draw::{Draw, ProgramId};
+use super::draw::{Draw, ProgramId, TransformFeedback};
 use super::image::Image;
 use super::lints::Lints;
 use super::numbers::Numbers;
+use super::orbit::Role;
 use super::pixels::Pixels;
 use super::recording::Recording;
 use super::shared::Shared;
@@ -22,6 +25,8 @@ pub struct Control {
     pub start: Vec<f64>,
     /// For the mouse: each program that draws at another size than the view's, with the ratio of the sizes.
     pub scales: Vec<(ProgramId, [f64; 2])>,
+    /// For an orbit: the other uniforms that it drives.
+    pub followers: Vec<(String, Role)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,7 +45,7 @@ pub enum ControlKind {
     Frame,
     /// A `vec2` in pixels, or Shadertoy's `vec4`.
     Mouse,
-    /// Yaw and pitch in radians.
+    /// Yaw and pitch in radians, and the zoom.
     Orbit,
     /// It drives each sampler that has the texture of [`keyboard`].
     Keyboard,
@@ -66,12 +71,23 @@ impl Control {
             *min = start.iter().copied().fold(*min, f64::min);
             *max = start.iter().copied().fold(*max, f64::max);
         }
-        Control { uniform: uniform.into(), label: uniform.into(), program, kind, start, scales: Vec::new() }
+        Control {
+            uniform: uniform.into(),
+            label: uniform.into(),
+            program,
+            kind,
+            start,
+            scales: Vec::new(),
+            followers: Vec::new(),
+        }
+    }
+
+    pub fn reaches(&self, draw: &Draw) -> bool {
+        self.program.is_none_or(|program| program == draw.program_id)
     }
 
     pub fn drives(&self, draw: &Draw) -> bool {
-        self.program.is_none_or(|program| program == draw.program_id)
-            && draw.program.interface.uniforms.iter().any(|uniform| *uniform.name == self.uniform)
+        self.reaches(draw) && draw.program.interface.uniform(&self.uniform).is_some()
     }
 }
 
@@ -82,10 +98,31 @@ pub struct View {
     pub controls: Vec<Control>,
     /// Between frames, and in this order, the first of each pair takes the result of the second.
     pub feedback: Vec<[Recording; 2]>,
+    /// The same for buffers.
+    pub buffer_feedback: Vec<[Shared<TransformFeedback>; 2]>,
 }
 
 impl View {
     pub fn of(recording: Recording, lints: Lints) -> View {
-        View { recording, lints, controls: Vec::new(), feedback: Vec::new() }
+        View { recording, lints, controls: Vec::new(), feedback: Vec::new(), buffer_feedback: Vec::new() }
+    }
+
+    pub fn is_simulation(&self) -> bool {
+        !(self.feedback.is_empty() && self.buffer_feedback.is_empty())
+    }
+
+    /// The picture, and what a frame hands on to the next.
+    pub fn results(&self) -> impl Iterator<Item = &Recording> {
+        let buffers = self.buffer_feedback.iter().map(|[_, next]| &next.pass);
+        [&self.recording].into_iter().chain(self.feedback.iter().map(|[_, next]| next)).chain(buffers)
+    }
+
+    /// Every draw of a frame, some more than once, each with a recording that has it.
+    pub fn all_draws(&self) -> impl Iterator<Item = (&Recording, &Draw)> {
+        self.results().flat_map(Recording::all_draws)
+    }
+
+    pub fn shader_names(&self) -> BTreeSet<&str> {
+        self.results().flat_map(Recording::shader_names).collect()
     }
 }

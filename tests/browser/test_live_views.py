@@ -1,5 +1,6 @@
 """Live views in exported HTML and in saved pages, against the renderer's pixels for the same values."""
 
+import re
 import subprocess
 import sys
 
@@ -171,3 +172,113 @@ def test_each_component_and_each_chained_cell_has_its_own_slider(page, kernel, f
     for label, expected in [("FIRST.k.y", (0, 255, 0, 255)), ("SECOND.k", (0, 255, 255, 255)), ("FIRST.k.x", WHITE)]:
         page.get_by_role("slider", name=label).press("End")
         eventually(lambda expected=expected: pixel(shown_by(canvas), 0, 0) == expected)
+
+
+def drag(page, canvas, right, down):
+    box = canvas.bounding_box()
+    page.mouse.move(box["x"] + 20, box["y"] + 20)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 20 + right, box["y"] + 20 + down)
+    page.mouse.up()
+
+
+def test_an_orbit_moves_the_eye_and_the_normals_and_zooms(page, kernel, folder, eventually):
+    scene = r"""
+    let (gl, eye, model) = (canvas(120, 120), vec3(1.0, 2.0, 5.0), rotation([1, 2, 3], 0.7) * scaling([1.0, 0.5, 0.8]));
+    gl.use_program(&gl.program(
+        "#version 300 es\nuniform mat4 projection, view, model; uniform Shared { mat3 normals; vec3 eye; }; in vec4 position; in vec3 normal; out vec3 v;
+        void main() { v = vec3(normalize(normals * normal).xy, normalize(eye).x); gl_Position = projection * view * model * position; }",
+        "#version 300 es\nin highp vec3 v; out highp vec4 c; void main() { c = vec4(v * 0.5 + 0.5, 1); }",
+    ));
+    let view = look_at(eye, [0, 0, 0], [0, 1, 0]);
+    gl.enable(DEPTH_TEST);
+    gl.uniform("projection", perspective(0.7, 1, 1, 20));
+    gl.uniform("view", view);
+    gl.uniform("model", model);
+    gl.uniform("normals", normal_matrix(view * model));
+    gl.uniform("eye", eye);
+    gl.attribute("position", 3, &cube().positions);
+    gl.attribute("normal", 3, &cube().normals);
+    gl.draw_elements(TRIANGLES, &cube().indices);
+    let turning = gl.live().orbit("view").eye("eye").normal_matrix("normals").zoom("projection");
+    turning"""
+    canvas = open_cell(page, folder, kernel.run(scene))
+
+    def shows(orbit):
+        expected = kernel.run(f'turning.at("view", {orbit}).picture()').picture
+        eventually(lambda: agreement(shown_by(canvas), expected) > 0.99)
+
+    drag(page, canvas, 80, 30)
+    shows([0.8, 0.3])
+    canvas.press("+")
+    shows([0.8, 0.3, 1.25])
+    page.mouse.wheel(0, 400)
+    shows([0.8, 0.3, 0.625])
+
+
+COUNTING = """
+let gl = canvas(4, 4);
+let (mut a, mut b) = (gl.framebuffer_with(4, 4, &[FORMAT]), gl.framebuffer_with(4, 4, &[FORMAT]));
+let count = gl.program(COVER, "#version 300 es\\nuniform highp SAMPLER last; out highp OUTPUT c; void main() { c = texelFetch(last, ivec2(0), 0) + OUTPUT(1); }");
+let show = gl.program(COVER, "#version 300 es\\nuniform highp SAMPLER last, before; out highp vec4 c;
+    void main() { highp int n = int(texture(last, vec2(0)).r); c = vec4(vec3(n % 256, n / 256, n - int(texture(before, vec2(0)).r)) / 255.0, 1); }");
+let step = |from: &Framebuffer, to: &Framebuffer| {
+    gl.bind_framebuffer(to);
+    gl.use_program(&count);
+    gl.uniform("last", from.texture().filter(NEAREST, NEAREST));
+    gl.draw_arrays(TRIANGLES, 0, 3);
+    gl.bind_framebuffer(None);
+    gl.use_program(&show);
+    gl.uniform("last", to.texture().filter(NEAREST, NEAREST));
+    gl.uniform("before", from.texture());
+    gl.draw_arrays(TRIANGLES, 0, 3);
+};
+for _ in 0..EARLIER {
+    step(&a, &b);
+    (a, b) = (b, a);
+}
+gl.simulate([&a, &b], |[from, to]| { step(from, to); [to, from] })
+"""
+
+
+@pytest.mark.parametrize(("format", "prefix", "earlier"), [("R32F", "", 0), ("RGBA32F", "", 1031), ("R16UI", "u", 300)])
+def test_a_simulation_in_rust_goes_on_from_its_still(page, kernel, folder, eventually, format, prefix, earlier):
+    words = {"FORMAT": format, "SAMPLER": f"{prefix}sampler2D", "OUTPUT": f"{prefix}vec4", "EARLIER": str(earlier)}
+    result = kernel.run(HELPERS + re.sub("|".join(words), lambda word: words[word[0]], COUNTING))
+
+    def count(picture):
+        low, high, step, _ = pixel(picture, 0, 0)
+        assert step == 1
+        return high * 256 + low
+
+    assert count(result.picture) == earlier + 1
+    canvas = open_cell(page, folder, result)
+    eventually(lambda: count(shown_by(canvas)) > earlier + 10)
+
+
+def test_particles_go_on_by_transform_feedback_under_a_slider(page, kernel, folder, eventually):
+    scene = r"""
+    let gl = canvas(1, 1);
+    let step = gl.program("#version 300 es\nuniform float speed; in float x; out float next; void main() { next = min(x + speed, 0.8); }", "#version 300 es\nvoid main() {}");
+    let show = gl.program(
+        "#version 300 es\nin float x; out float v; void main() { v = x; gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 1.0; }",
+        "#version 300 es\nin highp float v; out highp vec4 c; void main() { c = vec4(v, 0, 0, 1); }",
+    );
+    gl.simulate(buffer([0.2]), |x| {
+        gl.use_program(&step);
+        gl.attribute("x", 1, x);
+        let [next] = gl.transform_feedback(["next"], 0, 1);
+        gl.use_program(&show);
+        gl.attribute("x", 1, &next);
+        gl.draw_arrays(POINTS, 0, 1);
+        next
+    }).slider("speed", 0.0..=0.05)"""
+    canvas = open_cell(page, folder, kernel.run(scene))
+    assert pixel(shown_by(canvas), 0, 0) == (51, 0, 0, 255)
+    page.get_by_role("slider", name="speed").press("End")
+    eventually(lambda: pixel(shown_by(canvas), 0, 0) == (204, 0, 0, 255))
+
+
+def test_an_srgb_framebuffer_plays_as_its_still_shows(page, kernel, folder):
+    scene = 'let gl = canvas(4, 4); gl.bind_framebuffer(&gl.framebuffer_with(4, 4, &[SRGB8_ALPHA8])); shade(&gl, "", "color = vec4(0.5, 0, 0, 1);").live()'
+    assert near(pixel(shown_by(open_cell(page, folder, kernel.run(HELPERS + scene))), 0, 0), (188, 0, 0, 255))

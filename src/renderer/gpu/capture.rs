@@ -34,6 +34,15 @@ impl Gpu {
         })
     }
 
+    pub fn transform_feedback(&mut self, draw: &Draw, varying: &str) -> Result<Numbers> {
+        let (ty, components) = draw.program.interface.vertex_output(varying)?;
+        let name = if varying == "gl_Position" { varying.into() } else { driver_name(varying) };
+        let bytes = self.with_results(&draw.sources().collect::<Vec<_>>(), Counted::FirstSteps, |gpu| {
+            gpu.capture_one(draw, &draw.range, draw.instances as usize, &name, components)
+        })?;
+        Ok(Numbers { scalar: ty.base.scalar(), bytes })
+    }
+
     fn capture_all(&mut self, draw: &Draw, most: usize, varyings: bool) -> Result<Numbers> {
         let varyings = if varyings { &draw.program.interface.varyings[..] } else { &[] };
         let range = first_vertices(&draw.range, most);

@@ -4,15 +4,15 @@ use std::rc::Rc;
 
 use glow::HasContext;
 
-use super::objects::Buffer;
+use super::objects::{Buffer, SamplerObject};
 use super::program::GlProgram;
 use super::{Gpu, OVERHEAD_BYTES};
 use crate::renderer::calls::{Call, Pointer, Sampling};
 use crate::values::draw::Draw;
-use crate::values::error::{Error, Result};
+use crate::values::error::Result;
 use crate::values::glsl_type::Base;
 use crate::values::numbers::Numbers;
-use crate::values::shared::Shared;
+use crate::values::shared::{Id, Shared};
 
 impl Gpu {
     /// The textures that a call binds must be at hand already, since making one changes GL's state.
@@ -43,10 +43,31 @@ impl Gpu {
                     gl.stencil_op_separate(face, fail, depth_fail, pass)
                 }
                 Call::StencilMaskSeparate([face, mask]) => gl.stencil_mask_separate(face, mask),
-                Call::ClearColor([red, green, blue, alpha]) => gl.clear_color(red, green, blue, alpha),
+                Call::ClearBufferfv(plane, at, ref color) => gl.clear_buffer_f32_slice(plane, at, color),
+                Call::ClearBufferiv(plane, at, ref color) => gl.clear_buffer_i32_slice(plane, at, color),
+                Call::ClearBufferuiv(plane, at, ref color) => gl.clear_buffer_u32_slice(plane, at, color),
                 Call::ClearDepth(depth) => gl.clear_depth_f32(depth),
                 Call::ClearStencil(value) => gl.clear_stencil(value.into()),
                 Call::Clear(planes) => gl.clear(planes),
+                Call::DrawBuffers([ref buffers]) => gl.draw_buffers(buffers),
+                Call::ReadFrom(ref image) => {
+                    let (layers, attachment) = image.rendered().expect("a blit reads what was rendered");
+                    self.results[layers[0].id()].bind_for_reading(attachment);
+                }
+                Call::BlitFramebuffer([x0, y0, x1, y1, to_x0, to_y0, to_x1, to_y1, planes, filter]) => {
+                    gl.blit_framebuffer(
+                        x0,
+                        y0,
+                        x1,
+                        y1,
+                        to_x0,
+                        to_y0,
+                        to_x1,
+                        to_y1,
+                        planes as u32,
+                        filter as u32,
+                    );
+                }
                 Call::UseProgram(ref linked) => {
                     let program = self.program(linked, &[])?;
                     self.use_program(program);
@@ -55,7 +76,7 @@ impl Gpu {
                 Call::BlockMember(_, binding, offset, ref words) => {
                     self.blocks[binding as usize].write(offset, bytemuck::cast_slice(words));
                 }
-                Call::Texture(unit, target, ref image, sampling) => {
+                Call::Texture(unit, target, ref image, ref sampling) => {
                     let texture =
                         image.as_ref().map(|image| self.texture(image, sampling.mipmaps)).transpose()?;
                     gl.active_texture(glow::TEXTURE0 + unit);
@@ -155,15 +176,17 @@ impl Gpu {
         Ok(())
     }
 
-    fn sampler(&mut self, sampling: Sampling) -> Result<glow::Sampler> {
-        if let Some(sampler) = self.samplers.get(&sampling) {
-            return Ok(*sampler);
+    fn sampler(&mut self, Sampling { parameters, .. }: &Sampling) -> Result<glow::Sampler> {
+        let id = Id::of(parameters);
+        if let Some(sampler) = self.samplers.get(&id) {
+            return Ok(sampler.name);
         }
-        let sampler = unsafe { self.gl.create_sampler() }.map_err(Error::new)?;
-        for [name, value] in sampling.parameters {
-            unsafe { self.gl.sampler_parameter_i32(sampler, name, value as i32) };
+        let sampler = SamplerObject::new(self.gl)?;
+        let name = sampler.name;
+        for (parameter, value) in parameters {
+            unsafe { self.gl.sampler_parameter_f32(name, *parameter, *value) };
         }
-        self.samplers.insert(sampling, sampler);
-        Ok(sampler)
+        self.samplers.insert(id, sampler, 1);
+        Ok(name)
     }
 }

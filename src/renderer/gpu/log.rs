@@ -32,7 +32,7 @@ impl Gpu {
         }
         let time_limit = draw.time_limit;
         let ([x, y], clear, draw, vertex) = match *subject {
-            Subject::Fragment(at, ref clear) => (at, clear.clone(), draw, [0; 2]),
+            Subject::Fragment(at, ref clear) => (at, (**clear).clone(), draw, [0; 2]),
             Subject::Vertex { id, instance } => {
                 let (range, state) =
                     (Range::Arrays { first: id, count: 1 }, draw.state.with(RASTERIZER_DISCARD));

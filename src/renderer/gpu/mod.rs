@@ -27,13 +27,13 @@ use std::rc::Rc;
 use glow::HasContext;
 
 pub use self::log::Log;
-use self::objects::Buffer;
+use self::objects::{Buffer, SamplerObject};
 use self::program::{GlProgram, GlShader};
 use self::results::Results;
 use self::surface::Surface;
 use self::texture::GlTexture;
 use super::cache::Cache;
-use super::calls::Sampling;
+use super::calls::Mipmaps;
 use super::shader::Translator;
 use super::shader::guards::NO_FLAGS;
 use crate::values::error::{Result, bail};
@@ -44,6 +44,7 @@ use crate::values::shared::Id;
 type Gl = &'static glow::Context;
 
 const KEPT_PROGRAMS: usize = 64;
+const KEPT_SAMPLERS: usize = 1 << 16;
 const KEPT_BYTES: usize = 96 << 20;
 /// What the driver's own bookkeeping for an object is taken to cost.
 const OVERHEAD_BYTES: usize = 32 << 10;
@@ -57,12 +58,11 @@ pub struct Gpu {
     shaders: Cache<Id, Rc<GlShader>>,
     programs: Cache<Id, Rc<GlProgram>>,
     buffers: Cache<Id, Rc<Buffer>>,
-    /// By image, and by whether it has mipmaps.
-    textures: Cache<(Id, bool), Rc<GlTexture>>,
+    textures: Cache<(Id, Mipmaps), Rc<GlTexture>>,
     /// By the recording whose result they hold.
     surfaces: Cache<Id, Surface>,
     results: Results,
-    samplers: HashMap<Sampling, glow::Sampler>,
+    samplers: Cache<Id, SamplerObject>,
     /// What is bound, kept alive whatever the caches drop.
     program: Option<Rc<GlProgram>>,
     bound_textures: HashMap<u32, Rc<GlTexture>>,
@@ -93,7 +93,9 @@ impl Gpu {
 
             // Desktop GL needs asking for what WebGL always does.
             gl.bind_vertex_array(gl.create_vertex_array().ok());
-            for capability in [glow::PROGRAM_POINT_SIZE, glow::TEXTURE_CUBE_MAP_SEAMLESS] {
+            for capability in
+                [glow::FRAMEBUFFER_SRGB, glow::PROGRAM_POINT_SIZE, glow::TEXTURE_CUBE_MAP_SEAMLESS]
+            {
                 gl.enable(capability);
             }
             gl.pixel_store_i32(glow::PACK_ALIGNMENT, 1);
@@ -120,7 +122,7 @@ impl Gpu {
                 textures: Cache::new(KEPT_BYTES),
                 surfaces: Cache::new(KEPT_BYTES),
                 results: Results::default(),
-                samplers: HashMap::new(),
+                samplers: Cache::new(KEPT_SAMPLERS),
                 program: None,
                 alpha_decides_coverage: false,
                 bound_textures: HashMap::new(),

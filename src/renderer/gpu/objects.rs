@@ -31,6 +31,7 @@ owned! {
     Framebuffer(Framebuffer): create_framebuffer(), delete_framebuffer;
     ProgramObject(Program): create_program(), delete_program;
     Query(Query): create_query(), delete_query;
+    SamplerObject(Sampler): create_sampler(), delete_sampler;
     ShaderObject(Shader): create_shader(kind), delete_shader;
     TextureObject(Texture): create_texture(), delete_texture;
 }

@@ -95,8 +95,11 @@ impl Gpu {
                 .try_for_each(|(attachment, pixels)| surface.restore(attachment, pixels))?;
         } else {
             let mut calls = Vec::new();
-            Lowering::default()
-                .lower(&Step::Clear(Clear::fresh(State::new(format.width, format.height))), &mut calls);
+            Lowering::default().lower(
+                &Step::Clear(Clear::fresh(State::new(format.width, format.height))),
+                format,
+                &mut calls,
+            );
             surface.bind();
             calls.iter().try_for_each(|call| self.execute(call))?;
         }

@@ -51,7 +51,9 @@ impl Gpu {
             Counted::AllSteps => usize::MAX,
         };
         let (mut lowering, mut calls, mut queries) = (Lowering::default(), Vec::new(), Vec::new());
-        let can_spot_check = !surface.format.antialias && !surface.format.colors.is_empty();
+        let can_spot_check = !surface.format.antialias
+            && !surface.format.colors.is_empty()
+            && !surface.format.holds_integers();
         // A run that failed may have left the flag up.
         self.take_nan_pixel();
         surface.bind();
@@ -75,7 +77,7 @@ impl Gpu {
                 lowering = Lowering::default();
             }
             calls.clear();
-            lowering.lower(step, &mut calls);
+            lowering.lower(step, &surface.format, &mut calls);
             let query = (draw.is_some() && at < counted_steps).then(|| Query::new(self.gl)).transpose()?;
             let is_blended = at < SPOT_CHECKED_STEPS && step.state().is_on(BLEND);
             let is_spot_checked = query.is_some()

@@ -28,15 +28,23 @@ const TRY_DEPTH: &str = "uniform sampler2DMS image; uniform int nudge; out vec4 
         gl_FragDepth = float((steps + nudge - 1) / 16777215.0lf);
         color = vec4(nudge) / 255.0;
     }";
-/// With `bit` set, it keeps only the pixels whose stencil value has that bit.
-const STORE: &str = "uniform sampler2D image, depth_and_stencil; uniform int index, bit; out vec4 color;
-    void main() {
-        vec2 stored = texelFetch(depth_and_stencil, ivec2(gl_FragCoord), 0).xy;
-        if ((int(stored.y) & bit) != bit) discard;
-        color = texelFetch(image, ivec2(gl_FragCoord), 0);
-        gl_FragDepth = stored.x;
-        gl_SampleMask[0] = 1 << index;
-    }";
+
+/// A shader that writes one sample of each colour buffer. With `bit` set, it keeps only the pixels whose stencil value has that bit.
+fn storing(colors: usize) -> String {
+    let for_each = |code: &str| (0..colors).map(|at| code.replace('#', &at.to_string())).collect::<String>();
+    format!(
+        "uniform sampler2D depth_and_stencil; uniform int index, bit; {}
+        void main() {{
+            vec2 stored = texelFetch(depth_and_stencil, ivec2(gl_FragCoord), 0).xy;
+            if ((int(stored.y) & bit) != bit) discard;
+            {}
+            gl_FragDepth = stored.x;
+            gl_SampleMask[0] = 1 << index;
+        }}",
+        for_each("uniform sampler2D image#; layout(location = #) out vec4 color#;"),
+        for_each("color# = texelFetch(image#, ivec2(gl_FragCoord), 0);")
+    )
+}
 
 fn bits() -> impl Iterator<Item = u8> {
     (0..8).map(|place| 1 << place)
@@ -81,11 +89,7 @@ impl Gpu {
             self.cover(&plain, &State::new(format.width, format.height), &program, &[("index", index)])?;
             layers.push(plain.read(Attachment::Color(0), format.rect()));
         }
-        let data = Numbers {
-            scalar: layers[0].data.scalar,
-            bytes: layers.iter().flat_map(|layer| &layer.data.bytes).copied().collect(),
-        };
-        Ok(Pixels { size: [format.width, format.height, SAMPLES], data, ..layers[0] })
+        Ok(Pixels::stack(TEXTURE_2D, layers))
     }
 
     /// Draws over a surface so that red holds the stencil value, which GL 4.1 cannot sample, and green the nudge to its depth.
@@ -106,15 +110,17 @@ impl Gpu {
         (0..3).try_for_each(|nudge| self.cover(copy, &matching, &program, &[("nudge", nudge)]))
     }
 
-    /// The colour, and then the depth packed with the stencil value.
+    /// The colours, and then the depth packed with the stencil value.
     pub fn read_samples(&mut self, recording: &Recording) -> Result<Vec<Pixels>> {
         let format = &recording.format;
         let plain = |color| TargetFormat::single(format.width, format.height, color);
         self.with_results(&[recording], Counted::FirstSteps, |gpu| {
-            let (copy, surface) = (Surface::new(gpu.gl, format)?, &gpu.results[recording.id()]);
-            surface.copy_to(&copy, format.rect());
-            let [colors, depths] = [Attachment::Color(0), Attachment::DepthStencil]
-                .map(|attachment| surface.samples(attachment));
+            let copy = Surface::new(gpu.gl, &TargetFormat { antialias: true, ..plain(RGBA8) })?;
+            let surface = &gpu.results[recording.id()];
+            surface.copy_attachment(&copy, Attachment::DepthStencil, format.rect());
+            let textures: Vec<_> =
+                format.attachments().map(|attachment| surface.samples(attachment)).collect();
+            let depths = textures[format.colors.len()];
             gpu.reveal(&copy, depths)?;
             let (depth, revealed) = (
                 gpu.fetch(depths, plain(RGBA32F))?,
@@ -129,27 +135,35 @@ impl Gpu {
                 scalar: UNSIGNED_INT,
                 bytes: (0..depth.count()).map(pack).flat_map(u32::to_ne_bytes).collect(),
             };
-            Ok(vec![gpu.fetch(colors, plain(format.colors[0]))?, Pixels { channels: 1, data, ..depth }])
+            let colors =
+                format.colors.iter().zip(textures).map(|(color, samples)| gpu.fetch(samples, plain(*color)));
+            colors.chain([Ok(Pixels { channels: 1, data, ..depth })]).collect()
         })
     }
 
     /// Puts what [`Gpu::read_samples`] gave into a surface.
     pub(super) fn restore_samples(&mut self, surface: &Surface, attachments: &[Pixels]) -> Result<()> {
-        let (gl, program) = (self.gl, use_covering_program(self.gl, STORE)?);
+        let (packed, colors) = attachments.split_last().expect("every target has depth");
+        let (gl, program) = (self.gl, use_covering_program(self.gl, &storing(colors.len()))?);
+        let samplers: Vec<_> =
+            (0..colors.len()).map(|at| format!("image{at}")).chain(["depth_and_stencil".into()]).collect();
         for index in 0..SAMPLES {
-            let packed = attachments[1].layer(index);
+            let packed = packed.layer(index);
             let pairs = (0..packed.count())
                 .flat_map(|at| [packed.stored_depth(at) as f32, packed.stencil(at).into()]);
             let data = Numbers { scalar: FLOAT, bytes: pairs.flat_map(f32::to_ne_bytes).collect() };
             let mut textures = Vec::new();
-            for (pixels, unit) in
-                [attachments[0].layer(index), Pixels { channels: 2, data, ..packed }].iter().zip(0..)
+            for (pixels, unit) in colors
+                .iter()
+                .map(|color| color.layer(index))
+                .chain([Pixels { channels: 2, data, ..packed }])
+                .zip(0..)
             {
                 let texture = GlTexture::new(
                     gl,
                     TEXTURE_2D,
                     pixels.size,
-                    Layout::of_pixels(pixels),
+                    Layout::of_pixels(&pixels),
                     Some(&pixels.data.bytes),
                 )?;
                 unsafe {
@@ -169,12 +183,9 @@ impl Gpu {
                 state.stencil =
                     [Stencil { func: ALWAYS, reference: bit, read_mask: 255, write_mask, ops: [REPLACE; 3] };
                         2];
-                self.cover(
-                    surface,
-                    &state,
-                    &program,
-                    &[("depth_and_stencil", 1), ("index", index), ("bit", bit.into())],
-                )?;
+                let units = samplers.iter().map(String::as_str).zip(0..);
+                let uniforms: Vec<_> = units.chain([("index", index), ("bit", bit.into())]).collect();
+                self.cover(surface, &state, &program, &uniforms)?;
             }
         }
         Ok(())

@@ -7,11 +7,10 @@ use glow::{HasContext, PixelPackData};
 use super::objects::{Framebuffer, TextureObject};
 use super::texture::GlTexture;
 use super::{Gl, OVERHEAD_BYTES};
-use crate::renderer::layout::{Layout, attachment_point};
-use crate::values::constants::{FLOAT, TextureKind::TEXTURE_2D, UNSIGNED_BYTE, UNSIGNED_INT};
+use crate::renderer::layout::{Layout, attachment_point, draw_buffers};
+use crate::values::constants::{TEXTURE_2D, TextureKind};
 use crate::values::error::{Result, bail};
 use crate::values::format::{Attachment, SAMPLES, TargetFormat};
-use crate::values::numbers::Numbers;
 use crate::values::pixels::Pixels;
 use crate::values::protocol::{COUNTED_STEPS, StepStats};
 use crate::values::state::Rect;
@@ -51,13 +50,8 @@ fn attach_texture(
     data: Option<&[u8]>,
 ) -> Result<GlTexture> {
     let layout = Layout::of_attachment(format, attachment);
-    let (texture, point) = (
-        GlTexture::new(gl, TEXTURE_2D, [format.width, format.height, 1], layout, data)?,
-        attachment_point(attachment),
-    );
-    unsafe {
-        gl.framebuffer_texture_2d(glow::FRAMEBUFFER, point, glow::TEXTURE_2D, Some(texture.object.name), 0)
-    };
+    let texture = GlTexture::new(gl, TEXTURE_2D, [format.width, format.height, 1], layout, data)?;
+    texture.attach(gl, TEXTURE_2D, attachment_point(format, attachment), [0, 0]);
     Ok(texture)
 }
 
@@ -65,7 +59,7 @@ fn attach_texture(
 fn attach_samples(gl: Gl, format: &TargetFormat, attachment: Attachment) -> Result<TextureObject> {
     let (buffer, [_, _, width, height]) = (TextureObject::new(gl)?, format.rect());
     let (internal, point) =
-        (Layout::of_attachment(format, attachment).internal, attachment_point(attachment));
+        (Layout::of_attachment(format, attachment).internal, attachment_point(format, attachment));
     unsafe {
         gl.bind_texture(glow::TEXTURE_2D_MULTISAMPLE, Some(buffer.name));
         gl.tex_image_2d_multisample(
@@ -142,12 +136,23 @@ impl Surface {
     }
 
     pub fn bind(&self) {
-        let buffers: Vec<_> =
-            (0..self.format.colors.len()).map(|index| attachment_point(Attachment::Color(index))).collect();
         unsafe {
             self.gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.drawn().name));
-            self.gl.draw_buffers(&buffers);
+            self.gl.draw_buffers(&draw_buffers(&self.format, None));
         }
+    }
+
+    fn read_from(&self, framebuffer: &Framebuffer, attachment: Attachment) {
+        unsafe {
+            self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(framebuffer.name));
+            if attachment != Attachment::DepthStencil {
+                self.gl.read_buffer(attachment_point(&self.format, attachment));
+            }
+        }
+    }
+
+    pub fn bind_for_reading(&self, attachment: Attachment) {
+        self.read_from(self.drawn(), attachment);
     }
 
     /// Turns the scissor test and rasterizer discard off.
@@ -162,23 +167,16 @@ impl Surface {
         unsafe {
             gl.disable(glow::SCISSOR_TEST);
             gl.disable(glow::RASTERIZER_DISCARD);
-            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(from.name));
+            self.read_from(from, attachment);
             gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(to.name));
             let mask = if attachment == Attachment::DepthStencil {
-                glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT
+                self.format.depth.planes().0
             } else {
-                gl.read_buffer(attachment_point(attachment));
-                gl.draw_buffers(&[attachment_point(attachment)]);
+                gl.draw_buffers(&[attachment_point(&self.format, attachment)]);
                 glow::COLOR_BUFFER_BIT
             };
             gl.blit_framebuffer(x, y, right, top, x, y, right, top, mask, glow::NEAREST);
         }
-    }
-
-    /// A new texture shaped like an attachment, and a framebuffer to copy through.
-    fn twin(&self, attachment: Attachment, data: Option<&[u8]>) -> Result<(GlTexture, Framebuffer)> {
-        let holder = bound_framebuffer(self.gl)?;
-        Ok((attach_texture(self.gl, &self.format, attachment, data)?, holder))
     }
 
     /// The attachment itself, which changes with the surface. `None` if it is multisampled.
@@ -193,33 +191,33 @@ impl Surface {
         Some(self.multisampled.as_ref()?.1[self.format.attachments().position(|own| own == attachment)?].name)
     }
 
-    /// A copy of an attachment.
-    pub fn to_texture(&self, attachment: Attachment) -> Result<GlTexture> {
-        let (texture, holder) = self.twin(attachment, None)?;
+    /// Copies an attachment into one level and layer of a texture of the same format.
+    pub fn copy_to_texture(
+        &self,
+        attachment: Attachment,
+        texture: &GlTexture,
+        kind: TextureKind,
+        place: [u32; 2],
+    ) -> Result<()> {
+        let holder = bound_framebuffer(self.gl)?;
+        texture.attach(self.gl, kind, attachment_point(&self.format, attachment), place);
         self.blit(self.drawn(), &holder, attachment, self.format.rect());
-        Ok(texture)
-    }
-
-    /// Copies its first colour into one face of a cube texture of the same format.
-    pub fn copy_to_face(&self, cube: &GlTexture, face: u32) -> Result<()> {
-        let (holder, color) = (bound_framebuffer(self.gl)?, Attachment::Color(0));
-        let (point, target) = (attachment_point(color), glow::TEXTURE_CUBE_MAP_POSITIVE_X + face);
-        unsafe {
-            self.gl.framebuffer_texture_2d(glow::FRAMEBUFFER, point, target, Some(cube.object.name), 0)
-        };
-        self.blit(self.drawn(), &holder, color, self.format.rect());
         Ok(())
     }
 
-    /// Copies every sample in `rect` to a surface of the same format.
+    /// Copies every sample in `rect` to another surface, which must have the same such attachment.
+    pub fn copy_attachment(&self, other: &Surface, attachment: Attachment, rect: Rect) {
+        self.blit(self.drawn(), other.drawn(), attachment, rect);
+    }
+
+    /// The same for each attachment.
     pub fn copy_to(&self, other: &Surface, rect: Rect) {
-        self.format
-            .attachments()
-            .for_each(|attachment| self.blit(self.drawn(), other.drawn(), attachment, rect));
+        self.format.attachments().for_each(|attachment| self.copy_attachment(other, attachment, rect));
     }
 
     pub fn restore(&self, attachment: Attachment, pixels: &Pixels) -> Result<()> {
-        let (_texture, holder) = self.twin(attachment, Some(&pixels.data.bytes))?;
+        let holder = bound_framebuffer(self.gl)?;
+        let _texture = attach_texture(self.gl, &self.format, attachment, Some(&pixels.data.bytes))?;
         self.blit(&holder, self.drawn(), attachment, self.format.rect());
         Ok(())
     }
@@ -229,27 +227,10 @@ impl Surface {
             self.blit(multisampled, &self.plain, attachment, rect);
         }
         let layout = Layout::of_attachment(&self.format, attachment);
-        let mut bytes = vec![0; width as usize * height as usize * layout.texel_bytes];
-        unsafe {
-            self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.plain.name));
-            if attachment != Attachment::DepthStencil {
-                self.gl.read_buffer(attachment_point(attachment));
-            }
-            self.gl.read_pixels(
-                x,
-                y,
-                width,
-                height,
-                layout.format,
-                layout.ty,
-                PixelPackData::Slice(Some(&mut bytes)),
-            );
-        }
-        let (scalar, channels) = match layout.ty {
-            glow::UNSIGNED_BYTE => (UNSIGNED_BYTE, 4),
-            glow::FLOAT => (FLOAT, 4),
-            _ => (UNSIGNED_INT, 1),
-        };
-        Pixels::new(TEXTURE_2D, [width as u32, height as u32, 1], channels, Numbers { scalar, bytes })
+        let mut pixels = layout.blank(TEXTURE_2D, [width as u32, height as u32, 1]);
+        self.read_from(&self.plain, attachment);
+        let bytes = PixelPackData::Slice(Some(&mut pixels.data.bytes));
+        unsafe { self.gl.read_pixels(x, y, width, height, layout.format, layout.ty, bytes) };
+        pixels
     }
 }

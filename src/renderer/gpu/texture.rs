@@ -17,8 +17,12 @@ pub struct GlTexture {
     pub bytes: usize,
 }
 
+fn face_target(kind: TextureKind, face: u32) -> u32 {
+    if kind == TEXTURE_CUBE_MAP { glow::TEXTURE_CUBE_MAP_POSITIVE_X + face } else { kind as u32 }
+}
+
 impl GlTexture {
-    /// Leaves the texture bound to the spare unit.
+    /// With one level. It is left bound to the spare unit.
     pub fn new(
         gl: Gl,
         kind: TextureKind,
@@ -26,59 +30,75 @@ impl GlTexture {
         layout: Layout,
         data: Option<&[u8]>,
     ) -> Result<GlTexture> {
-        let object = TextureObject::new(gl)?;
-        let [width, height, layers] = size.map(|side| side as i32);
-        let Layout { internal, format, ty, texel_bytes } = layout;
-        let layer_bytes = width as usize * height as usize * texel_bytes;
-        let bytes = layer_bytes * layers as usize;
-        assert!(data.is_none_or(|data| data.len() == bytes), "pixels must match their size");
+        let mut texture = GlTexture { object: TextureObject::new(gl)?, bytes: 0 };
+        texture.add_level(gl, kind, (0, size), layout, data);
+        Ok(texture)
+    }
+
+    fn bind(&self, gl: Gl, kind: TextureKind) {
         unsafe {
             gl.active_texture(SPARE_UNIT);
-            gl.bind_texture(kind as u32, Some(object.name));
-            if matches!(kind, TEXTURE_3D | TEXTURE_2D_ARRAY) {
-                gl.tex_image_3d(
-                    kind as u32,
-                    0,
-                    internal as i32,
-                    width,
-                    height,
-                    layers,
-                    0,
-                    format,
-                    ty,
-                    PixelUnpackData::Slice(data),
-                );
-            } else {
-                let first =
-                    if kind == TEXTURE_2D { glow::TEXTURE_2D } else { glow::TEXTURE_CUBE_MAP_POSITIVE_X };
-                for face in 0..size[2] {
-                    let face_data =
-                        PixelUnpackData::Slice(data.map(|data| &data[face as usize * layer_bytes..]));
-                    gl.tex_image_2d(
-                        first + face,
-                        0,
-                        internal as i32,
-                        width,
-                        height,
-                        0,
-                        format,
-                        ty,
-                        face_data,
-                    );
+            gl.bind_texture(kind as u32, Some(self.object.name));
+        }
+    }
+
+    /// The new level becomes its last.
+    pub fn add_level(
+        &mut self,
+        gl: Gl,
+        kind: TextureKind,
+        (level, size): (i32, [u32; 3]),
+        layout: Layout,
+        data: Option<&[u8]>,
+    ) {
+        let [width, height, layers] = size.map(|side| side as i32);
+        let (Layout { format, ty, .. }, internal, bytes) =
+            (layout, layout.internal as i32, layout.bytes(size));
+        assert!(data.is_none_or(|data| data.len() == bytes), "pixels must match their size");
+        self.bytes += bytes;
+        self.limit_levels(gl, kind, [0, level as u32]);
+        if matches!(kind, TEXTURE_3D | TEXTURE_2D_ARRAY) {
+            let data = PixelUnpackData::Slice(data);
+            return unsafe {
+                gl.tex_image_3d(kind as u32, level, internal, width, height, layers, 0, format, ty, data)
+            };
+        }
+        for face in 0..size[2] {
+            let data =
+                PixelUnpackData::Slice(data.map(|data| &data[face as usize * bytes / layers as usize..]));
+            unsafe {
+                gl.tex_image_2d(face_target(kind, face), level, internal, width, height, 0, format, ty, data)
+            };
+        }
+    }
+
+    pub fn limit_levels(&self, gl: Gl, kind: TextureKind, [first, last]: [u32; 2]) {
+        self.bind(gl, kind);
+        unsafe {
+            gl.tex_parameter_i32(kind as u32, glow::TEXTURE_BASE_LEVEL, first as i32);
+            gl.tex_parameter_i32(kind as u32, glow::TEXTURE_MAX_LEVEL, last as i32);
+        }
+    }
+
+    /// Attaches one layer of a level to the bound framebuffer.
+    pub fn attach(&self, gl: Gl, kind: TextureKind, point: u32, [level, layer]: [u32; 2]) {
+        let (target, name, level) = (glow::FRAMEBUFFER, Some(self.object.name), level as i32);
+        unsafe {
+            match kind {
+                TEXTURE_3D | TEXTURE_2D_ARRAY => {
+                    gl.framebuffer_texture_layer(target, point, name, level, layer as i32)
                 }
+                _ => gl.framebuffer_texture_2d(target, point, face_target(kind, layer), name, level),
             }
         }
-        Ok(GlTexture { object, bytes })
     }
 
     /// `bytes` must have room for every layer of the level.
     pub fn read(&self, gl: Gl, kind: TextureKind, level: u32, layout: Layout, bytes: &mut [u8]) {
-        let (first, faces) =
-            if kind == TEXTURE_CUBE_MAP { (glow::TEXTURE_CUBE_MAP_POSITIVE_X, 6) } else { (kind as u32, 1) };
+        let faces = if kind == TEXTURE_CUBE_MAP { 6 } else { 1 };
+        self.bind(gl, kind);
         unsafe {
-            gl.active_texture(SPARE_UNIT);
-            gl.bind_texture(kind as u32, Some(self.object.name));
-            for (target, face) in (first..).zip(bytes.chunks_mut(bytes.len() / faces)) {
+            for (target, face) in (face_target(kind, 0)..).zip(bytes.chunks_mut(bytes.len() / faces)) {
                 gl.get_tex_image(
                     target,
                     level as i32,
