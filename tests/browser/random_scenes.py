@@ -54,11 +54,16 @@ class Scene:
     def __init__(self, seed, portable):
         """A portable scene leaves out what GL lets each renderer do in its own way."""
         self.rng, self.portable = random.Random(seed), portable
-        self.antialias = seed % 8 == 7
+        self.antialias = self.is_antialiased(seed)
         self.rust = [f"let gl = {'antialiased_' * self.antialias}canvas({SIZE}, {SIZE});"]
         self.js, self.scissor_corners = [], []
-        rendered = self.offscreen() if seed % 3 == 2 else None
-        self.frame(rendered)
+        self.compose(seed)
+
+    def is_antialiased(self, seed):
+        return seed % 8 == 7
+
+    def compose(self, seed):
+        self.frame(self.offscreen() if seed % 3 == 2 else None)
 
     def both(self, rust, js):
         self.rust.append(rust)

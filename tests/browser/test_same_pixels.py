@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy
 import pytest
 
-from tests.browser.pictures import agreement
+from tests.browser.pictures import agreement, shown_by
 from tests.browser.random_scenes import SIZE, Scene
+from tests.browser.target_scenes import INTEGERS, KINDS, TargetScene
 from tests.kernels import Kernel
 
 WEBGL = (Path(__file__).parent / "webgl.js").read_text().rstrip().removesuffix(";")
@@ -18,8 +19,8 @@ BATCH = 20
 
 @pytest.fixture(scope="module")
 def draw_here(folder):
-    def draw(scene):
-        kernel.run("{" + "\n".join(scene.rust) + 'std::fs::write("pixels", gl.pixels()).unwrap(); };')
+    def draw(scene, then=""):
+        kernel.run("{" + "\n".join(scene.rust) + 'std::fs::write("pixels", gl.pixels()).unwrap();' + then + "};")
         return numpy.fromfile(folder / "pixels", numpy.uint8)
 
     with Kernel(cwd=folder, env={**os.environ, "LIBGL_ALWAYS_SOFTWARE": "1"}) as kernel:
@@ -69,3 +70,29 @@ def test_random_scenes_agree_with_swiftshader(draw_here, page, first):
 
     scenes = {seed: Scene(seed, portable=True) for seed in range(first, first + BATCH)}
     assert not differing(scenes, draw_here, page, agrees)
+
+
+def target_scenes(kind, portable):
+    turns = range(len(INTEGERS) if kind is TargetScene.integer_formats else SCENES // 12)
+    return {seed: TargetScene(seed, portable) for seed in (turn * len(KINDS) + KINDS.index(kind) for turn in turns)}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_target_is_the_same_in_chromium_and_in_a_live_view(draw_here, mesa_page, folder, kind):
+    def draw_and_play(scene):
+        pixels = draw_here(scene, 'gl.live().save("view.html");')
+        mesa_page.goto((folder / "view.html").as_uri())
+        mesa_page.wait_for_selector("canvas, [title]")
+        assert mesa_page.locator("[data-scene]").get_attribute("title") is None
+        assert agreement(shown_by(mesa_page.locator("canvas")), shown_by(mesa_page.locator("img")), levels=2) == 1
+        return pixels
+
+    assert not differing(target_scenes(kind, portable=False), draw_and_play, mesa_page, is_same)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_target_agrees_with_swiftshader(draw_here, page, kind):
+    def agrees(scene, ours, theirs):
+        return agreement(ours, theirs) > (0.98 if kind is TargetScene.multisampling else 0.99)
+
+    assert not differing(target_scenes(kind, portable=True), draw_here, page, agrees)

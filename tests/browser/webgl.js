@@ -2,7 +2,7 @@
 ({ code, size, antialias }) => {
   const canvas = Object.assign(document.createElement("canvas"), { width: size, height: size });
   const gl = canvas.getContext("webgl2", { antialias, stencil: true, preserveDrawingBuffer: true });
-  for (const name of ["EXT_color_buffer_float", "EXT_float_blend", "OES_texture_float_linear"]) gl.getExtension(name);
+  for (const name of ["EXT_color_buffer_float", "EXT_float_blend", "OES_texture_float_linear", "EXT_texture_filter_anisotropic"]) gl.getExtension(name);
 
   const fill = (target, data) => {
     const buffer = gl.createBuffer();
@@ -20,7 +20,7 @@
   const helpers = {
     gl,
     fill,
-    program(vertex, fragment) {
+    program(vertex, fragment, captured = []) {
       const program = gl.createProgram();
       for (const [type, source] of [[gl.VERTEX_SHADER, vertex], [gl.FRAGMENT_SHADER, fragment]]) {
         const shader = gl.createShader(type);
@@ -28,6 +28,7 @@
         gl.compileShader(shader);
         gl.attachShader(program, shader);
       }
+      gl.transformFeedbackVaryings(program, captured, gl.SEPARATE_ATTRIBS);
       gl.linkProgram(program);
       gl.useProgram(program);
       gl.bindTexture(gl.TEXTURE_2D, null);
@@ -58,6 +59,48 @@
         for (let face = 0; face < layers; face++) gl.texImage2D(first + face, 0, format, 4, 4, 0, gl.RGBA, type, data, face * 64);
       }
       if (mipmaps) gl.generateMipmap(target);
+    },
+    storage(kind, format, levels, side, layers, filter = "NEAREST") {
+      const texture = newTexture(gl[kind], [filter, filter.split("_")[0]]);
+      if (layers) gl.texStorage3D(gl[kind], levels, gl[format], side, side, layers);
+      else gl.texStorage2D(gl[kind], levels, gl[format], side, side);
+      gl.bindTexture(gl[kind], null);
+      return { kind, format, texture };
+    },
+    samples(format, side) {
+      const renderbuffer = gl.createRenderbuffer();
+      gl.bindRenderbuffer(gl.RENDERBUFFER, renderbuffer);
+      gl.renderbufferStorageMultisample(gl.RENDERBUFFER, 4, gl[format], side, side);
+      return { format, renderbuffer };
+    },
+    // Binds a new framebuffer of these colour buffers, and then one depth buffer.
+    attach(parts, level = 0, layer = 0) {
+      const framebuffer = gl.createFramebuffer();
+      gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+      const points = parts.map(({ format }, at) => {
+        if (!format.startsWith("DEPTH")) return gl.COLOR_ATTACHMENT0 + at;
+        return format.includes("STENCIL") ? gl.DEPTH_STENCIL_ATTACHMENT : gl.DEPTH_ATTACHMENT;
+      });
+      parts.forEach(({ kind, texture, renderbuffer }, at) => {
+        const flat = { TEXTURE_2D: gl.TEXTURE_2D, TEXTURE_CUBE_MAP: gl.TEXTURE_CUBE_MAP_POSITIVE_X + layer }[kind];
+        if (renderbuffer) gl.framebufferRenderbuffer(gl.FRAMEBUFFER, points[at], gl.RENDERBUFFER, renderbuffer);
+        else if (flat) gl.framebufferTexture2D(gl.FRAMEBUFFER, points[at], flat, texture, level);
+        else gl.framebufferTextureLayer(gl.FRAMEBUFFER, points[at], texture, level, layer);
+      });
+      gl.drawBuffers(points.slice(0, -1));
+      return framebuffer;
+    },
+    bind: ({ kind, texture }) => gl.bindTexture(gl[kind], texture),
+    capture(first, count, bytes) {
+      const buffer = fill(gl.TRANSFORM_FEEDBACK_BUFFER, bytes);
+      gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
+      gl.enable(gl.RASTERIZER_DISCARD);
+      gl.beginTransformFeedback(gl.POINTS);
+      gl.drawArrays(gl.POINTS, first, count);
+      gl.endTransformFeedback();
+      gl.disable(gl.RASTERIZER_DISCARD);
+      gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, null);
+      gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
     },
     framebuffer(side, formats) {
       gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
