@@ -17,11 +17,13 @@ pub use crate::figures::check::{Verdict, check};
 pub use crate::figures::grid::{Grid, side_by_side, sweep, sweep2};
 pub use crate::figures::live::Live;
 pub use crate::figures::pictured::Pictured;
-pub use crate::geometry::{
-    Mesh, cube, cube_views, look_at, normal_matrix, orthographic, perspective, quad, rotation, scaling,
-    sphere, translation,
-};
+pub use crate::mesh::Mesh;
+pub use crate::mesh::loading::{load_mesh, try_load_mesh};
+pub use crate::mesh::shapes::{cube, plane, quad, sphere, torus};
 pub use crate::picture::Picture;
+pub use crate::transforms::{
+    cube_views, look_at, normal_matrix, orthographic, perspective, rotation, scaling, translation,
+};
 pub use crate::values::constants::*;
 pub use crate::values::expression::expression;
 pub use crate::values::number::Number;

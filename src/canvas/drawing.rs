@@ -142,16 +142,24 @@ impl Canvas {
         self.set_attribute(name, value.count() as f64, &value).or_panic();
     }
 
+    /// Those of the program in use, if there is one.
+    pub(crate) fn attribute_names(&self) -> Result<Vec<String>> {
+        let linked = self.context().program.as_ref().map(Program::current).transpose()?;
+        Ok(linked.iter().flat_map(|linked| names(&linked.interface.attributes)).map(String::from).collect())
+    }
+
     fn set_attribute(&self, name: &str, size: f64, data: &Buffer) -> Result<()> {
-        let mut context = self.context();
-        if let Some(program) = &context.program {
-            let linked = program.current()?;
+        if let Some(linked) = self.context().program.as_ref().map(Program::current).transpose()? {
             let known = names(&linked.interface.attributes);
             if !known.contains(&name) {
                 bail!("the program in use has no attribute `{name}`: {}", suggest(name, &known));
             }
         }
-        let attribute = data.attribute(name, size)?;
+        self.store_attribute(name, size, data)
+    }
+
+    pub(crate) fn store_attribute(&self, name: &str, size: f64, data: &Buffer) -> Result<()> {
+        let (mut context, attribute) = (self.context(), data.attribute(name, size)?);
         if context.attributes.get(name) != Some(&attribute) {
             let mut attributes = (*context.attributes).clone();
             attributes.insert(name.into(), attribute);

@@ -10,7 +10,9 @@ use crate::values::error::{Error, OrPanic, Result, bail};
 use crate::values::pixels::Pixels;
 use crate::values::protocol::Decode;
 
-/// A texture from a PNG or a JPEG, converted to sRGB. As in WebGL its top row is at v = 0: see [`Texture::flip_y`].
+/// A texture from a PNG, JPEG, WebP, GIF, BMP or TGA, converted to sRGB, or of floats from a Radiance HDR or an OpenEXR.
+///
+/// As in WebGL its top row is at v = 0: see [`Texture::flip_y`].
 #[track_caller]
 pub fn load_texture(path: impl AsRef<Path>) -> Texture {
     try_load_texture(path).or_panic()
@@ -52,6 +54,13 @@ pub(crate) fn cube_of(faces: Vec<(&Path, Pixels)>) -> Result<Pixels> {
     {
         bail!(
             "{} is {width}×{height}: a cube's faces must be squares of one size, here {side}×{side}",
+            path.display()
+        );
+    }
+    if let Some((path, _)) = faces.iter().find(|(_, face)| face.data.scalar != faces[0].1.data.scalar) {
+        bail!(
+            "{} and {} are not both of floats or both of bytes, as a cube's faces must be",
+            faces[0].0.display(),
             path.display()
         );
     }

@@ -166,6 +166,14 @@ impl Canvas {
         self.bind(framebuffer.into()).or_panic();
     }
 
+    /// Like [`Canvas::bind_framebuffer`], and sets the viewport to all of it.
+    #[track_caller]
+    pub fn draw_into<'a>(&self, framebuffer: impl Into<Option<&'a Framebuffer>>) {
+        self.bind_framebuffer(framebuffer);
+        let mut context = self.context();
+        context.state.viewport = context.bound.format().rect();
+    }
+
     fn bind(&self, framebuffer: Option<&Framebuffer>) -> Result<()> {
         let (target, mut context) = (framebuffer.map(Framebuffer::target).transpose()?, self.context());
         context.bound = target.unwrap_or_else(|| context.own.clone());

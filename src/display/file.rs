@@ -2,10 +2,11 @@
 
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, absolute};
 
 use crate::values::error::{Error, Result, bail};
+use crate::values::limits::MAX_FILE_BYTES;
 
 /// The path in full, since a notebook's working folder is not always the one that people expect.
 pub fn shown(path: &Path) -> String {
@@ -13,7 +14,22 @@ pub fn shown(path: &Path) -> String {
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).map_err(|error| Error::new(format!("cannot read {}: {error}", shown(path))))
+    let unreadable = |error| Error::new(format!("cannot read {}: {error}", shown(path)));
+    let (metadata, mut bytes) = (fs::metadata(path).map_err(unreadable)?, Vec::new());
+    if metadata.len() <= MAX_FILE_BYTES {
+        bytes.reserve_exact(metadata.len() as usize);
+        File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(unreadable)?;
+    }
+    if metadata.len().max(bytes.len() as u64) > MAX_FILE_BYTES {
+        bail!(
+            "{} is over the limit of {} MiB for a file: make a smaller one",
+            shown(path),
+            MAX_FILE_BYTES >> 20
+        );
+    }
+    Ok(bytes)
 }
 
 /// Writes what `encode` makes for the path's extension, which must be one of `extensions`.

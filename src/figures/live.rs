@@ -214,15 +214,19 @@ impl Live {
         Ok(html::page(&self.render()?.html.unwrap_or_default()).into())
     }
 
+    /// HTML that plays it, and shows the HTML `still` where it cannot.
+    pub(crate) fn player(&self, still: String) -> Result<String> {
+        client::ask(Page {
+            view: View { recording: presentable(&self.view.recording)?, ..self.view.clone() },
+            still,
+        })
+    }
+
     fn render(&self) -> Result<Bundle> {
         check_replayable(&self.view.recording)?;
         let (png, notes) =
             notes::render(self.still.as_ref().unwrap_or(&self.view.recording), self.view.lints)?;
-        let still = html::image("image/png", &png, &self.to_string());
-        let player = client::ask(Page {
-            view: View { recording: presentable(&self.view.recording)?, ..self.view.clone() },
-            still,
-        })?;
+        let player = self.player(html::image("image/png", &png, &self.to_string()))?;
         Ok(Bundle {
             text: self.to_string() + &notes.lines(),
             png: Some(png),

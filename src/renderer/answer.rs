@@ -7,7 +7,7 @@ use super::codecs::png::{self, Bitmap};
 use super::codecs::{animation, decode::decode, sheet::sheet, video};
 use super::gpu::Gpu;
 use super::shader::Checker;
-use super::{page, trace};
+use super::{models, page, trace};
 use crate::values::error::Result;
 use crate::values::image::Image;
 use crate::values::protocol::*;
@@ -92,6 +92,9 @@ impl Renderer {
             }
             AnyRequest::Decode(request) => {
                 reply(request, |Decode { file, convert_colors }| decode(file, *convert_colors))
+            }
+            AnyRequest::ReadModel(request) => {
+                reply(request, |ReadModel { path }| models::read(path.as_ref()))
             }
             AnyRequest::Sheet(request) => reply(request, |Sheet { tiles, columns }| {
                 let sizes: Vec<_> =

@@ -11,6 +11,7 @@ mod exit;
 mod gpu;
 mod in_process;
 mod layout;
+mod models;
 mod page;
 mod plan;
 #[cfg(unix)]

@@ -6,6 +6,10 @@ pub const MAX_SIZE: u32 = 8192;
 pub const MAX_3D_SIZE: u32 = 2048;
 /// The most bytes in one texture, or in the attachments of one framebuffer.
 pub const MAX_IMAGE_BYTES: usize = 1 << 30;
+/// The most bytes in a picture or a model file, or in one that a model names.
+pub const MAX_FILE_BYTES: u64 = 512 << 20;
+/// The most triangles, and the most vertices, that a model file may give.
+pub const MAX_TRIANGLES: usize = 8_000_000;
 pub const MAX_SHADER_BYTES: usize = 1 << 20;
 /// The most tokens that all the macros of one shader may produce.
 pub const MAX_MACRO_TOKENS: usize = 2_000_000;

@@ -12,6 +12,7 @@ pub mod image;
 pub mod interface;
 pub mod limits;
 pub mod lints;
+pub mod model;
 pub mod number;
 pub mod numbers;
 pub mod orbit;

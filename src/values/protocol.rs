@@ -1,5 +1,7 @@
 //! What can be asked of the renderer, and the type of each reply.
 
+use std::ffi::OsString;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -9,6 +11,7 @@ use super::expression::Expression;
 use super::format::Attachment;
 use super::image::Image;
 use super::interface::{Interface, Linked, Variable};
+use super::model::Model;
 use super::numbers::Numbers;
 use super::pixels::Pixels;
 use super::recording::Recording;
@@ -78,8 +81,10 @@ requests! {
     Encode { images: Vec<Shared<Image>>, alpha: bool } -> Vec<ByteBuf>;
     /// A PNG of one layer of bytes, as they are.
     EncodeTexels { pixels: Pixels } -> ByteBuf;
-    /// The pixels of a PNG or a JPEG, top row first.
+    /// The pixels of a picture file, top row first.
     Decode { file: ByteBuf, convert_colors: bool } -> Pixels;
+    /// The path is absolute. The renderer reads the file itself, since it may name others.
+    ReadModel { path: OsString } -> Model;
     /// One PNG of labelled pictures.
     Sheet { tiles: Vec<(String, Shared<Image>)>, columns: usize } -> ByteBuf;
     /// An animation of PNG frames.

@@ -12,6 +12,7 @@ mod limits;
 mod link_rules;
 mod live;
 mod loops;
+mod meshes;
 mod notes;
 mod orbits;
 mod passes;

@@ -1,13 +1,12 @@
-//! Cameras and a few shapes, so that a lesson can get to its shaders.
+//! Cameras and transforms, so that a lesson can get to its shaders.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::PI;
 
 use glam::camera::rh::{proj::opengl, view::look_at_mat4};
-use glam::{Mat3, Mat4, Vec2, Vec3, vec2, vec3};
+use glam::{Mat3, Mat4, Vec3, vec3};
 
-use crate::values::error::OrPanic;
 use crate::values::image::FACES;
-use crate::values::number::{Number, whole};
+use crate::values::number::Number;
 
 /// A camera that looks down −z. `fov_y` is the angle from bottom to top, in radians.
 #[track_caller]
@@ -113,78 +112,4 @@ pub fn rotation(axis: impl Point, angle: impl Number) -> Mat4 {
 /// A stretch along each axis.
 pub fn scaling(factors: impl Point) -> Mat4 {
     Mat4::from_scale(factors.point())
-}
-
-/// Triangles for `draw_elements`, counter-clockwise seen from outside.
-///
-/// ```
-/// use shaderbook::prelude::*;
-///
-/// let mesh = cube();
-/// assert_eq!((mesh.positions.len(), mesh.indices.len()), (24, 36));
-/// ```
-#[derive(Clone, Debug, Default)]
-pub struct Mesh {
-    /// From −1 to 1.
-    pub positions: Vec<Vec3>,
-    /// Of length 1.
-    pub normals: Vec<Vec3>,
-    /// From 0 to 1, with v upwards.
-    pub uvs: Vec<Vec2>,
-    /// Three for each triangle.
-    pub indices: Vec<u32>,
-}
-
-impl Mesh {
-    /// Adds a sheet of quads. `place` gives the position and the normal for a texture coordinate.
-    fn add_sheet(&mut self, across: u32, up: u32, place: impl Fn(Vec2) -> (Vec3, Vec3)) {
-        for (row, column) in (0..=up).flat_map(|row| (0..=across).map(move |column| (row, column))) {
-            let (at, uv) =
-                (self.positions.len() as u32, vec2(column as f32 / across as f32, row as f32 / up as f32));
-            let (position, normal) = place(uv);
-            self.positions.push(position);
-            self.normals.push(normal);
-            self.uvs.push(uv);
-            if row < up && column < across {
-                let above = at + across + 1;
-                self.indices.extend([at, at + 1, above, above, at + 1, above + 1]);
-            }
-        }
-    }
-}
-
-/// A square at z = 0 that faces +z, and fills the canvas if nothing moves it.
-pub fn quad() -> Mesh {
-    let mut mesh = Mesh::default();
-    mesh.add_sheet(1, 1, |uv| ((uv * 2.0 - 1.0).extend(0.0), Vec3::Z));
-    mesh
-}
-
-/// A cube with flat faces, each with the whole texture.
-pub fn cube() -> Mesh {
-    let mut mesh = Mesh::default();
-    for normal in [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z] {
-        let up = if normal.y == 0.0 { Vec3::Y } else { Vec3::NEG_Z * normal.y };
-        mesh.add_sheet(1, 1, |uv| {
-            (normal + up.cross(normal) * (uv.x * 2.0 - 1.0) + up * (uv.y * 2.0 - 1.0), normal)
-        });
-    }
-    mesh
-}
-
-/// A sphere of radius 1, with so many segments around its equator.
-#[track_caller]
-pub fn sphere(segments: impl Number) -> Mesh {
-    sphere_of(whole("the number of segments", segments.get(), 3, 4096).or_panic())
-}
-
-fn sphere_of(segments: u32) -> Mesh {
-    let mut mesh = Mesh::default();
-    mesh.add_sheet(segments, segments.div_ceil(2), |uv| {
-        let (around, from_bottom) = (uv.x * TAU, uv.y * PI);
-        let point =
-            vec3(-around.sin() * from_bottom.sin(), -from_bottom.cos(), -around.cos() * from_bottom.sin());
-        (point, point)
-    });
-    mesh
 }
