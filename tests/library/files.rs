@@ -75,7 +75,7 @@ fn a_missing_or_damaged_file_is_an_error_that_names_it() {
     let path = folder.path().join("a.png");
     assert_says(try_load_texture(&path).unwrap_err(), &["a.png", "cannot read"]);
     fs::write(&path, "<html>").unwrap();
-    assert_says(try_load_texture(&path).unwrap_err(), &["a.png", "not a PNG or a JPEG"]);
+    assert_says(try_load_texture(&path).unwrap_err(), &["a.png", "not a PNG, JPEG"]);
     fs::write(&path, &filled(64, RED).png()[..60]).unwrap();
     assert_says(try_load_texture(&path).unwrap_err(), &["a.png", "damaged"]);
 }
@@ -123,4 +123,31 @@ fn a_gamma_chunk_is_obeyed_unless_the_file_is_data() {
     let gl = prepared(1, "uniform sampler2D image;", "color = texture(image, uv);");
     gl.uniform("image", load_data_texture(&file));
     assert_eq!(cover(&gl).pixel(0, 0), [128, 128, 128, 255]);
+}
+
+#[test]
+fn other_formats_load_by_their_contents_and_floats_stay_floats() {
+    let folder = tempfile::tempdir().unwrap();
+    let (saved, misnamed) =
+        (|extension| folder.path().join("picture").with_extension(extension), folder.path().join("a.png"));
+    for extension in ["webp", "gif", "bmp", "tga"] {
+        image::RgbaImage::from_raw(1, 2, [RED, BLUE].concat()).unwrap().save(saved(extension)).unwrap();
+        fs::rename(saved(extension), &misnamed).unwrap();
+        assert_eq!(texels(&misnamed).pixels(), [RED, BLUE].concat(), "{extension}");
+    }
+    for extension in ["hdr", "exr"] {
+        image::Rgb32FImage::from_raw(1, 2, vec![96.0, 2.0, 0.5, 0.0, 0.25, 0.0])
+            .unwrap()
+            .save(saved(extension))
+            .unwrap();
+        let light = load_texture(saved(extension)).generate_mipmap();
+        assert_eq!([0, 1].map(|y| light.float_pixel(0, y)), [[96.0, 2.0, 0.5, 1.0], [0.0, 0.25, 0.0, 1.0]]);
+        let whole = fs::read(saved(extension)).unwrap();
+        fs::write(&misnamed, &whole[..whole.len() - 6]).unwrap();
+        assert_refuses(|| load_texture(&misnamed), &["a.png", "damaged"]);
+    }
+    fs::write(&misnamed, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 20000 +X 20000\n").unwrap();
+    assert_refuses(|| load_texture(&misnamed), &["20000×20000", "8192"]);
+    fs::File::create(&misnamed).unwrap().set_len(1 << 30).unwrap();
+    assert_refuses(|| load_texture(&misnamed), &["512 MiB"]);
 }
