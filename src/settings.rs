@@ -22,3 +22,7 @@ pub fn time_limit() -> Result<f32> {
 pub fn memory_limit() -> Result<u64> {
     positive("SHADERBOOK_MEMORY_LIMIT", MEMORY_LIMIT as f64, "MiB").map(|mebibytes| mebibytes as u64)
 }
+
+pub fn is_set(variable: &str) -> bool {
+    env::var_os(variable).is_some_and(|value| !value.is_empty() && value != "0")
+}

@@ -1,13 +1,16 @@
 //! Marks an exercise.
 
-use std::{env, fmt};
+use std::fmt;
+use std::path::{Path, PathBuf};
 
 use super::difference::{Difference, distance};
 use super::grid::side_by_side;
 use super::pictured::Pictured;
+use super::reference::{file_pixels, picture_of};
 use crate::display::{Bundle, html, shows_itself};
 use crate::picture::Picture;
-use crate::values::error::Result;
+use crate::settings::is_set;
+use crate::values::error::{OrPanic, Result};
 use crate::values::image::Image;
 use crate::values::step::Step;
 
@@ -37,7 +40,34 @@ pub struct Check {
     pictures: Vec<(&'static str, Picture)>,
 }
 
-/// Compares an answer with its target. It fails the cell only if `SHADERBOOK_STRICT=1`, which is for marking.
+/// Anything [`Pictured`], or the path of a picture file.
+pub trait CheckTarget {
+    #[doc(hidden)]
+    #[track_caller]
+    fn target(&self) -> Picture;
+}
+
+impl<T: Pictured> CheckTarget for T {
+    fn target(&self) -> Picture {
+        self.picture()
+    }
+}
+
+macro_rules! paths {
+    ($($ty:ty),*) => {$(
+        impl CheckTarget for $ty {
+            fn target(&self) -> Picture {
+                picture_of(&file_pixels(self.as_ref()).or_panic())
+            }
+        }
+    )*};
+}
+
+paths!(&str, String, &String, &Path, PathBuf, &PathBuf);
+
+/// Compares an answer with its target. The target may be the name of a picture file.
+///
+/// It fails the cell only while nbgrader runs it, under `SHADERBOOK_STRICT=1`, or when followed by [`Check::strict`].
 ///
 /// ```
 /// use shaderbook::prelude::*;
@@ -48,13 +78,9 @@ pub struct Check {
 /// assert_eq!(check(&answer, &target).verdict, Verdict::NotAttempted);
 /// ```
 #[track_caller]
-pub fn check(answer: impl Pictured, target: impl Pictured) -> Check {
-    let check = compare(answer.picture(), target.picture());
-    if is_set("SHADERBOOK_STRICT") { check.strict() } else { check }
-}
-
-pub(super) fn is_set(variable: &str) -> bool {
-    env::var_os(variable).is_some_and(|value| !value.is_empty() && value != "0")
+pub fn check(answer: impl Pictured, target: impl CheckTarget) -> Check {
+    let check = compare(answer.picture(), target.target());
+    if is_set("SHADERBOOK_STRICT") || is_set("NBGRADER_EXECUTION") { check.strict() } else { check }
 }
 
 /// Whether each differing pixel has, in the other picture, a neighbour of its colour, and there are few.
@@ -90,7 +116,13 @@ fn compare(answer: Picture, target: Picture) -> Check {
     // Where the target is made of clears alone, a clear is an attempt.
     let is_attempt = draws(&answer).0 > 0 || (draws(&target).0 == 0 && draws(&answer).1 > 0);
     let ([width, height, _], wanted) = (answer.image.size(), target.image.size());
-    let (actual, expected) = (answer.pixels(), target.pixels());
+    let (mut actual, expected) = (answer.pixels(), target.pixels());
+    // A file cannot hold a colour that is brighter than its alpha.
+    if matches!(*target.image, Image::Pixels(_)) {
+        for [color @ .., alpha] in actual.as_chunks_mut::<4>().0 {
+            *color = color.map(|channel| channel.min(*alpha));
+        }
+    }
     let difference = ([width, height, 1] == wanted)
         .then(|| Difference::new(&actual, &expected, [width, height], TOLERANCE));
     match difference {

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::check::is_set;
 use super::difference::Difference;
 use super::grid::side_by_side;
 use crate::canvas::Canvas;
@@ -10,7 +9,9 @@ use crate::canvas::loading::load;
 use crate::client;
 use crate::display::{Bundle, file, in_notebook};
 use crate::picture::Picture;
+use crate::settings::is_set;
 use crate::values::error::{OrPanic, Result, bail};
+use crate::values::image::Image;
 use crate::values::number::{LARGEST, Number, whole};
 use crate::values::pixels::Pixels;
 use crate::values::protocol::Decode;
@@ -40,12 +41,15 @@ impl Canvas {
     }
 }
 
+/// As RGBA bytes, bottom row first.
+pub(super) fn file_pixels(path: &Path) -> Result<Pixels> {
+    let pixels = load(path, true)?.flipped();
+    Ok(Pixels::rgba(pixels.size[0], pixels.size[1], pixels.into_rgba()))
+}
+
 /// A file's pixels as a canvas would hold them.
-fn picture_of(Pixels { size: [width, height, _], data, .. }: &Pixels) -> Picture {
-    let premultiplied = data.bytes.as_chunks().0.iter().flat_map(|&[red, green, blue, alpha]| {
-        [red, green, blue, 255].map(|channel| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8)
-    });
-    Picture::of_rgba(String::new(), [*width, *height], premultiplied.collect())
+pub(super) fn picture_of(pixels: &Pixels) -> Picture {
+    Picture::new("picture".into(), Image::Pixels(pixels.clone().premultiplied()).share())
 }
 
 /// Fails unless at most `pixels` pixels are off by more than `levels`, and otherwise says what it found.
@@ -75,7 +79,7 @@ pub fn compare(
     // Both go through a file, so that alpha is treated alike.
     let (actual, expected) = (
         client::ask(Decode { file: png.clone().into(), convert_colors: false })?.flipped(),
-        load(path, true)?.flipped(),
+        file_pixels(path)?,
     );
     let ([width, height, _], [wanted_width, wanted_height, _]) = (actual.size, expected.size);
     let mut pictures = vec![("expected", picture_of(&expected)), ("actual", picture_of(&actual))];

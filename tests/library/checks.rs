@@ -35,3 +35,18 @@ fn an_exercise_is_not_attempted_wrong_or_right() {
     assert_refuses(|| check(filled(8, BLUE), &target).strict(), &["not solved", "64 pixels"]);
     assert_refuses(|| check(canvas(8, 8), &target).strict(), &["Not attempted"]);
 }
+
+#[test]
+fn a_target_may_be_a_file_even_of_a_translucent_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, glowing) = (folder.path().join("target.png"), [200, 40, 0, 100]);
+    assert_refuses(|| check(canvas(8, 8), "missing.png"), &["cannot read", "missing.png"]);
+    let half_of = |color| {
+        let gl = canvas(8, 8);
+        shape(&gl, TRIANGLES, color, 2, &[-1.0, -1.0, 1.0, -1.0, -1.0, 0.0]);
+        gl
+    };
+    half_of(glowing).save(&path);
+    let verdicts = [canvas(8, 8), half_of(RED), half_of(glowing)].map(|answer| check(answer, &path).verdict);
+    assert_eq!(verdicts, [Verdict::NotAttempted, Verdict::Wrong, Verdict::Right]);
+}
