@@ -16,6 +16,8 @@ NOTEBOOKS = sorted(FOLDER.glob("*.ipynb"))
 # GLSL cells are our kernel's own.
 PORTABLE = [path for path in NOTEBOOKS if path.name < "05"]
 
+WITH_EXERCISES = PORTABLE + [path for path in NOTEBOOKS if path.name > "07"]
+
 # For each exercise, a right answer and a wrong one.
 ANSWERS = {
     "other-half": ("gl.draw_arrays(TRIANGLES, 1, 3);", "gl.draw_arrays(TRIANGLES, 0, 3);"),
@@ -36,6 +38,21 @@ ANSWERS = {
     "both-backs": (
         "let gl = facing(TRIANGLE_STRIP, &[&[LEFT[0]][..], &LEFT, &[LEFT[3], RIGHT[0]], &RIGHT].concat());",
         "let gl = joined(2);",
+    ),
+    "half-and-left": tuple(
+        f"put(&gl, &house(), {' * '.join(['translation([-3, 0, 0])', 'scaling([0.5; 3])'][::order])});"
+        for order in (1, -1)
+    ),
+    "turn-the-house": tuple(
+        f'gl.uniform("model", rotation(Y, {degrees}_f32.to_radians())); gl.draw_mesh(&house());'
+        for degrees in (270, 90)
+    ),
+    "from-above": tuple(f'gl.uniform("to_light", [0, {y}, 0]); gl.draw_mesh(&sphere(64));' for y in (1, -1)),
+    "a-quarter": tuple(f"let gl = encoded(texture(1, 1, [{byte}; 3]).srgb());" for byte in (137, 64)),
+    "no-shadows": ("let gl = shadowed(256, 1.0);", "let gl = shadowed(256, 0.004);"),
+    "mirrored-paints": tuple(
+        f"gl.blit_framebuffer(seen.texture_at(1), [0, 0, 360, 240], {to}, COLOR, NEAREST);"
+        for to in ([360, 0, 0, 240], [0, 0, 360, 240])
     ),
 }
 FIXES = {
@@ -117,7 +134,7 @@ def test_a_notebook_runs_and_gives_the_outputs_that_are_saved(kernel, path, tmp_
 
 
 def test_the_saved_notebooks_are_small_and_every_script_has_its_still():
-    assert len(NOTEBOOKS) == 7 and sum(path.stat().st_size for path in NOTEBOOKS) < 10e6
+    assert len(NOTEBOOKS) == 10 and sum(path.stat().st_size for path in NOTEBOOKS) < 10e6
     outputs = [output.get("data", {}) for path in NOTEBOOKS for cell in code_cells(path) for output in cell.outputs]
     assert all(
         "image/png" in data for data in outputs if data.get("text/plain", "").startswith(("canvas", "Grid", "live"))
@@ -126,7 +143,13 @@ def test_the_saved_notebooks_are_small_and_every_script_has_its_still():
     assert live and all("image/png" in data and '<img src="data:image/png' in data["text/html"] for data in live)
 
 
-@pytest.mark.parametrize("path", PORTABLE, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", WITH_EXERCISES[len(PORTABLE) :], ids=lambda path: path.stem)
+def test_the_later_lessons_are_read_without_scrolling(path):
+    lines = [line for cell in code_cells(path) for line in cell.source.splitlines()]
+    assert [line for line in lines if len(line) > 90 or ("#version" in line and '"' in line)] == []
+
+
+@pytest.mark.parametrize("path", WITH_EXERCISES, ids=lambda path: path.stem)
 def test_exercises_are_marked_and_tweaks_trip_nothing(path):
     def nudged(number):
         return str(float(number[0]) * 0.75) if "." in number[0] else str(int(number[0]) + 1)
