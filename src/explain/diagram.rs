@@ -9,8 +9,9 @@ use crate::values::constants::BACK;
 
 const SIDE: f32 = 280.0;
 const MARGIN: f32 = 24.0;
-/// Zooming out stops here, so that the clip square stays visible.
+/// Zooming out stops here, so that the clip square stays visible, unless most of the vertices are farther.
 const FARTHEST: f32 = 12.0;
+const SMALLEST_SQUARE: f32 = 5.0;
 const MOST_PRIMITIVES: usize = 600;
 const MOST_LABELS: usize = 24;
 
@@ -19,17 +20,23 @@ pub fn diagram(vertices: &[Vertex], primitives: &[Primitive]) -> String {
     let flat = |vertex: &Vertex| {
         Some(Vec2::from_slice(&vertex.normalized)).filter(|point| point.is_finite() && vertex.clip[3] > 0.0)
     };
+    let mut distances: Vec<_> =
+        vertices.iter().filter_map(flat).map(|point| point.abs().max_element()).collect();
+    distances.sort_by(f32::total_cmp);
+    let farthest =
+        distances.get(distances.len() / 2).map_or(0.0, |median| 4.0 * median).clamp(FARTHEST, 1e30);
     let points = || {
         vertices
             .iter()
             .filter_map(flat)
-            .map(|point| point.clamp(Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST)))
+            .map(|point| point.clamp(Vec2::splat(-farthest), Vec2::splat(farthest)))
     };
     let (low, high) = (points().fold(Vec2::NEG_ONE, Vec2::min), points().fold(Vec2::ONE, Vec2::max));
     let scale = (SIDE - 2.0 * MARGIN) / (high - low).max_element();
     let place = |point: Vec2| (point - (low + high) / 2.0) * Vec2::new(scale, -scale) + SIDE / 2.0;
 
-    let (corner, side) = (place(Vec2::new(-1.0, 1.0)), 2.0 * scale);
+    let side = (2.0 * scale).max(SMALLEST_SQUARE);
+    let corner = place(Vec2::ZERO) - side / 2.0;
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{SIDE}" height="{}" font-family="sans-serif" font-size="12" fill="#888">
 <rect x="{}" y="{}" width="{side}" height="{side}" fill-opacity="0.15" stroke="#888"/>

@@ -1,5 +1,8 @@
 """`%trace`, `%probe`, `%explain` and `%passes`, and how the same tools show in Rust cells."""
 
+import base64
+import re
+
 import pytest
 
 from tests.kernels import Kernel
@@ -124,3 +127,14 @@ def test_nan_from_a_buffer_or_an_overflow_gets_its_note_too(kernel):
 def test_the_panorama_of_a_cube_is_not_taken_for_the_users_shader(kernel, line):
     kernel.run("%%shader 4x4\nvoid mainCubemap(out vec4 c, vec2 p, vec3 o, vec3 d) { c = d.xyzz; }")
     kernel.fail(line, "only shows a cube")
+
+
+def test_the_diagram_of_corners_in_pixels_shows_them_and_the_canvas(kernel):
+    result = kernel.run("""let gl = canvas(8, 8);
+        gl.use_program(&gl.program("attribute vec4 p; void main() { gl_Position = p; }", "void main() {}"));
+        gl.attribute("p", 2, [120, 180, 60, 60, 180, 60]);
+        gl.draw_arrays(TRIANGLES, 0, 3);
+        gl.vertices()""")
+    svg = base64.b64decode(re.search('xml;base64,([^"]*)', result.data[-1]["text/html"])[1]).decode()
+    places = [float(number) for pair in re.findall(r'<(?:circle|rect) c?x="(.*?)" c?y="(.*?)"', svg) for number in pair]
+    assert len(places) == 8 and all(0 < place < 280 for place in places)
