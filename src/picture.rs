@@ -119,7 +119,7 @@ impl Picture {
     }
 
     pub(crate) fn bundle(&self) -> Result<Bundle> {
-        Ok(Bundle { text: self.to_string(), png: Some(self.encode()?), html: None })
+        Ok(Bundle { text: self.to_string(), png: Some(self.encode()?), ..Bundle::default() })
     }
 }
 

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::thread;
 
 use anyhow::Result;
-use shaderbook::cells::is_glsl;
+use shaderbook::cells::{Mark, is_glsl};
 use shaderbook::host;
 use shaderbook::session::Session;
 
 use crate::frontend::{CellResult, Completions, Data, Failure, Frontend};
 use crate::glsl::Glsl;
 use crate::process::interrupt::Interrupts;
-use crate::rust::RustCells;
+use crate::rust::{RustCells, glsl_strings};
 
 pub struct Cells {
     rust: RustCells,
@@ -44,6 +44,29 @@ impl Cells {
             glsl,
             interrupts,
         })
+    }
+
+    /// Names the cell that runs next.
+    pub fn enter(&self, cell_id: &str) {
+        self.glsl.enter(cell_id);
+    }
+
+    pub fn marks(&mut self, code: &str) -> Vec<Mark> {
+        let _busy = self.interrupts.allow();
+        guarded(|| if is_glsl(code) { self.glsl.marks(code) } else { glsl_strings::marks(code) })
+            .unwrap_or_default()
+    }
+
+    /// Runs `%` lines on a cell's picture. `None` if that PNG is not the last that draws made in the cell.
+    pub fn about(
+        &mut self,
+        cell_id: &str,
+        png: &[u8],
+        lines: &[String],
+        keep: bool,
+    ) -> Option<Vec<CellResult>> {
+        let _busy = self.interrupts.allow();
+        guarded(|| self.glsl.about(cell_id, png, lines, keep, &mut self.rust)).ok()?
     }
 
     /// `count` is the number in the cell's margin.

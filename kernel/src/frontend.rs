@@ -25,6 +25,8 @@ pub enum Stream {
 pub trait Frontend: Send + Sync {
     fn print(&self, stream: Stream, text: &str);
     fn display(&self, data: Data);
+    /// Shows one line in place of the last, until the cell ends.
+    fn progress(&self, line: &str);
     /// `None` if nobody can answer, or if `give_up` turns true while waiting.
     fn ask(&self, prompt: &str, is_password: bool, give_up: &dyn Fn() -> bool) -> Option<String>;
 }

@@ -52,6 +52,9 @@ enum Command {
     },
     /// Draws a triangle, names the renderer, and says how to fix what is missing.
     Doctor,
+    /// Writes the kernel's part of the wheel under a prefix.
+    #[command(hide = true)]
+    Stage { prefix: PathBuf },
     /// What Jupyter starts.
     #[command(hide = true)]
     Kernel { connection_file: PathBuf },
@@ -79,6 +82,7 @@ fn run() -> Result<ExitCode> {
         Command::Import(import) => import.run()?,
         Command::Install { prefix } => install::install(prefix.as_deref())?,
         Command::Uninstall { prefix } => install::uninstall(prefix.as_deref())?,
+        Command::Stage { prefix } => install::stage(&prefix)?,
         Command::Doctor => return Ok(install::doctor::run()),
         Command::Kernel { connection_file } => process::launch::launch(&connection_file)?,
         Command::Serve { connection_file } => jupyter::serve(&connection_file)?,

@@ -111,7 +111,7 @@ impl Render {
     }
 
     pub fn run(&self) -> Result<()> {
-        let (Source { size, media, id }, tell) = (&self.source, |line: &str| eprintln!("{line}"));
+        let (Source { size, media, id }, tell) = (&self.source, cells::tell_user);
         let mut playback =
             if self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
                 Project::read(&self.file, id.as_deref(), *size, media.as_deref())?

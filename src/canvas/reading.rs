@@ -194,7 +194,7 @@ impl Canvas {
             }
             let bundle = notes::picture_with_notes(recording, lints)?;
             #[cfg(unix)]
-            client::remember_scene(&crate::values::view::View::of(recording.clone(), lints));
+            client::remember_scene(&crate::values::view::View::of(recording.clone(), lints), &bundle);
             Ok(bundle)
         })
     }

@@ -84,7 +84,7 @@ impl Framebuffer {
         })?;
         let labels: String =
             tiles.iter().map(|(label, _)| format!("\n{}", label.replace('\n', ": "))).collect();
-        Ok(Bundle { text: format!("{self}{labels}"), png: Some(sheet(tiles)?), html: None })
+        Ok(Bundle { text: format!("{self}{labels}"), png: Some(sheet(tiles)?), ..Bundle::default() })
     }
 }
 

@@ -9,6 +9,7 @@ use super::header::{GlslCell, Named};
 use crate::glsl::{Preprocessor, Shader, Token, lines, tokens};
 use crate::renderer::diagnostic::{Diagnostic, Quote};
 use crate::spelling::nearest;
+use crate::values::error::QuotedLine;
 use crate::values::error::{Error, Result};
 use crate::values::limits::MAX_SHADER_BYTES;
 use crate::values::shader_text::{ADDED_CODE, Origin, ShaderText, Stage};
@@ -179,7 +180,7 @@ impl Expanded {
 
     /// How many of its lines follow the first that an error quotes.
     pub fn lines_after(&self, error: &Error) -> Option<usize> {
-        let (number, text) = error.quoted_lines.first()?;
+        let QuotedLine { number, text, .. } = error.quoted_lines.first()?;
         let is_quoted =
             |(line, at): &(&str, usize)| self.place_of(*at).1 == *number && line.trim_end() == text;
         self.text.lines().zip(1..).find(is_quoted).map(|(_, at)| self.lines - at)

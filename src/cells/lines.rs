@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use super::drawings::Drawing;
 use super::header::is_cell_name;
 use super::line::Line;
-use super::notebook::{GlslCells, LastDrawing};
+use super::notebook::GlslCells;
 use super::questions;
 use crate::display::{Bundle, file};
-use crate::figures::frames::Progress;
+use crate::figures::frames::Tell;
 use crate::figures::reference::{self, TOLERANCE};
 use crate::playback::Playback;
 use crate::playback::export::Run;
@@ -44,17 +45,19 @@ impl GlslCells {
         let wanted = |line: Line| match line.name {
             Some(name) => (!is_cell_name(&name) && !self.variables.contains_key(&name))
                 .then_some(Wanted::Variable(name)),
-            None => matches!(self.last_drawing, LastDrawing::InRust).then_some(Wanted::LastCanvas),
+            None => {
+                matches!(self.drawings.last_drawing(), Some(Drawing::InRust)).then_some(Wanted::LastCanvas)
+            }
         };
         Ok(self.lines(code)?.into_iter().filter(is_question).filter_map(wanted).collect())
     }
 
     /// The text that a `%probe` would be about, if the kernel has it.
     pub fn last_fragment_shader(&self) -> Option<String> {
-        let draw = match &self.last_drawing {
-            LastDrawing::Shader => self.last.as_ref()?.shown_draw(),
-            LastDrawing::Scene(recording) => recording.draws().last()?.2,
-            LastDrawing::InRust => return None,
+        let draw = match self.drawings.last_drawing()? {
+            Drawing::Shader(playback) => playback.shown_draw(),
+            Drawing::Scene(recording) => recording.draws().last()?.2,
+            Drawing::InRust => return None,
         };
         Some(draw.program.fragment.text.clone())
     }
@@ -69,9 +72,9 @@ impl GlslCells {
         Ok(playback)
     }
 
-    fn recording_for(&mut self, line: &Line, tell: Progress) -> Result<Recording> {
+    fn recording_for(&mut self, line: &Line, tell: Tell) -> Result<Recording> {
         let drawn =
-            match (&line.name, &self.last_drawing) {
+            match (&line.name, self.drawings.last_drawing()) {
                 (Some(name), _) if !is_cell_name(name) => {
                     match self.variables.get(name).map(|sampled| &*sampled.image) {
                         Some(Image::Rendered(recording, _)) => recording,
@@ -85,7 +88,10 @@ impl GlslCells {
                         }
                     }
                 }
-                (None, LastDrawing::Scene(recording)) => recording,
+                (None, Some(Drawing::Scene(recording))) => recording,
+                (None, Some(Drawing::Shader(playback))) => {
+                    return playback.clone().inspectable_at(line.time.unwrap_or(playback.time), tell);
+                }
                 _ => {
                     return self
                         .playback_for(line)
@@ -95,7 +101,7 @@ impl GlslCells {
         if line.time.is_some() { Err(no_moments(line)) } else { Ok(drawn.clone()) }
     }
 
-    fn save_or_check(&mut self, line: &Line, tell: Progress, show: &dyn Fn(Bundle)) -> Result<String> {
+    fn save_or_check(&mut self, line: &Line, tell: Tell, show: &dyn Fn(Bundle)) -> Result<String> {
         let ([path], is_save) = (&line.words[..], line.magic.name == "save") else {
             return Err(line.misuse(&format!(
                 "`%{}` takes one file, in quotes if its name has spaces",
@@ -121,7 +127,7 @@ impl GlslCells {
     }
 
     /// `tell` takes notes and progress, and `show` the outputs before the last.
-    pub fn run_lines(&mut self, code: &str, tell: Progress, show: &dyn Fn(Bundle)) -> Result<Bundle> {
+    pub fn run_lines(&mut self, code: &str, tell: Tell, show: &dyn Fn(Bundle)) -> Result<Bundle> {
         let mut last = None;
         for line in self.lines(code)? {
             last.take().map(show);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::channel::Source;
+use super::drawings::{Drawing, Drawings};
 use super::graph::Graph;
 use super::header::{GlslCell, Kind, Named};
 use super::pass::Settings;
@@ -11,31 +12,19 @@ use super::scenes::Scenes;
 use super::textures::Textures;
 use super::{include, stages};
 use crate::display::{Bundle, file};
-use crate::figures::frames::Progress;
+use crate::figures::frames::{Remark, Tell};
 use crate::playback::Playback;
 use crate::session::Session;
 use crate::spelling::suggest;
 use crate::values::error::{Error, Result, bail};
 use crate::values::image::Sampled;
-use crate::values::recording::Recording;
-
-/// The last picture that draws made, as against a grid or a view of one.
-#[derive(Default)]
-pub(super) enum LastDrawing {
-    /// A `%%shader` cell's, if there has been one.
-    #[default]
-    Shader,
-    Scene(Recording),
-    /// A Rust cell showed it, and has not handed it over.
-    InRust,
-}
 
 #[derive(Default)]
 pub struct GlslCells {
     pub named: Named,
     /// The names of the `%%shader` cells, in the order in which they were first run.
     first_runs: Vec<String>,
-    textures: Textures,
+    pub(super) textures: Textures,
     pub(super) scenes: Scenes,
     /// The Rust variables that have been handed over since the last Rust cell.
     pub(super) variables: BTreeMap<String, Sampled>,
@@ -43,7 +32,7 @@ pub struct GlslCells {
     pub(super) last: Option<Playback>,
     /// The last picture that any other cell has shown since then.
     pub last_png: Option<Vec<u8>>,
-    pub(super) last_drawing: LastDrawing,
+    pub drawings: Drawings,
 }
 
 impl GlslCells {
@@ -58,6 +47,11 @@ impl GlslCells {
     /// The Rust variables that a cell names as channels, and that have yet to be handed over.
     pub fn missing_variables<'a>(&self, cell: &'a GlslCell) -> Vec<&'a str> {
         self.variable_names(cell).into_iter().filter(|name| !self.variables.contains_key(*name)).collect()
+    }
+
+    pub(super) fn lend_variables(&self, cell: &mut GlslCell) {
+        let lent = |name: &str| Some((name.to_owned(), self.variables.get(name)?.clone()));
+        cell.variables = self.variable_names(cell).into_iter().filter_map(lent).collect();
     }
 
     /// For when a Rust cell runs, since it may change them.
@@ -75,14 +69,15 @@ impl GlslCells {
     }
 
     /// `tell` takes each note and each line of progress. A cell that fails leaves its last good text in force.
-    pub fn run(&mut self, mut cell: GlslCell, session: &Session, tell: Progress) -> Result<Bundle> {
-        let lent = |name: &str| Some((name.to_owned(), self.variables.get(name)?.clone()));
-        cell.variables = self.variable_names(&cell).into_iter().filter_map(lent).collect();
+    pub fn run(&mut self, mut cell: GlslCell, session: &Session, tell: Tell) -> Result<Bundle> {
+        self.lend_variables(&mut cell);
         let last_good = self.define(&cell);
         let output = match (cell.kind, &cell.name) {
             (Kind::Stage(_) | Kind::Snippet, Some(name)) => {
                 stages::define(session, &self.scenes, name, &self.named).map(|(output, scene)| {
-                    scene.into_iter().for_each(|scene| self.last_drawing = LastDrawing::Scene(scene));
+                    scene
+                        .into_iter()
+                        .for_each(|scene| self.drawings.show(output.png_id(), Drawing::Scene(scene)));
                     output
                 })
             }
@@ -95,24 +90,25 @@ impl GlslCells {
         output
     }
 
-    fn show(&mut self, cell: &GlslCell, tell: Progress) -> Result<Bundle> {
+    fn show(&mut self, cell: &GlslCell, tell: Tell) -> Result<Bundle> {
         let mut playback = self.playback(cell, tell)?;
         let output = playback.live(tell)?.output()?;
-        (self.last, self.last_png, self.last_drawing) = (Some(playback), None, LastDrawing::Shader);
+        self.drawings.show(output.png_id(), Drawing::Shader(playback.clone()));
+        (self.last, self.last_png) = (Some(playback), None);
         Ok(output)
     }
 
     /// The passes of a cell that has been defined. `tell` takes the notes.
-    pub(crate) fn playback(&mut self, cell: &GlslCell, tell: Progress) -> Result<Playback> {
+    pub(crate) fn playback(&mut self, cell: &GlslCell, tell: Tell) -> Result<Playback> {
         let graph = Graph::new(cell, &self.named, &self.first_runs, &mut self.textures)?;
         let mut playback = graph.playback()?;
-        graph.notes().iter().for_each(|note| tell(note));
+        graph.notes().iter().for_each(|note| tell(Remark::Note(note)));
         self.last.iter().for_each(|last| playback.resume(last));
         Ok(playback)
     }
 
     /// The passes of a shader in a file. `words` are those that a cell would have after `%%shader`.
-    pub fn open(path: &Path, words: &[String], tell: Progress) -> Result<Playback> {
+    pub fn open(path: &Path, words: &[String], tell: Tell) -> Result<Playback> {
         let text = include::read(path)
             .map_err(|error| Error::new(format!("cannot read {}: {error}", file::shown(path))))?;
         let mut cell = GlslCell::of_file(Kind::Picture, path.display().to_string(), text, words)?;

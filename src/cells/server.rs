@@ -4,7 +4,8 @@ use std::os::unix::net::UnixListener;
 use std::sync::{Arc, Mutex};
 use std::{io, thread};
 
-use super::notebook::{GlslCells, LastDrawing};
+use super::drawings::Drawing;
+use super::notebook::GlslCells;
 use crate::client::ToKernel;
 use crate::lock::lock;
 use crate::session::Session;
@@ -14,11 +15,13 @@ use crate::values::shared::{IdSet, encode};
 
 fn answer(cells: &mut GlslCells, message: ToKernel) -> Result<Vec<u8>> {
     match message {
-        ToKernel::Scene(Some(scene)) => {
-            cells.scenes.keep(&scene);
-            cells.last_drawing = LastDrawing::Scene(scene.recording);
+        ToKernel::Shown(png, scene) => {
+            scene.iter().for_each(|scene| cells.scenes.keep(scene));
+            cells.drawings.show(png, scene.map_or(Drawing::InRust, |scene| Drawing::Scene(scene.recording)));
+            return Ok(cells.drawings.running.clone().into());
         }
-        ToKernel::Scene(None) => cells.last_drawing = LastDrawing::InRust,
+        ToKernel::WhichCell => return Ok(cells.drawings.last.clone().into()),
+        ToKernel::Drawing(recording) => cells.drawings.hand_over(recording),
         ToKernel::Channel(name, texture) => _ = cells.variables.insert(name, texture),
         ToKernel::Playback(name) => return Ok(encode(&cells.playback_of(&name)?, &mut IdSet::default())),
     }

@@ -15,13 +15,13 @@ use crate::values::recording::Recording;
 use crate::values::shader_text::ShaderText;
 use crate::values::view::Control;
 
-struct Checked<'a> {
+pub struct Checked<'a> {
     name: &'a str,
     text: ShaderText,
     controls: Vec<Control>,
 }
 
-fn check<'a>(name: &'a str, cell: &GlslCell, source: &Expanded) -> Result<Option<Checked<'a>>> {
+pub fn check<'a>(name: &'a str, cell: &GlslCell, source: &Expanded) -> Result<Option<Checked<'a>>> {
     let Kind::Stage(stage) = cell.kind else { return Ok(None) };
     let mut text = source.shader(stage);
     text.name = Some(name.into());

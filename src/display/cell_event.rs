@@ -20,6 +20,7 @@ pub enum CellEvent {
         forms: Vec<(String, String)>,
         is_value: bool,
     },
+    Progress(String),
     /// A program did not compile or link. The cell may yet handle that.
     ShaderError(Error),
     Fault(Fault),

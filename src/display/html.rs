@@ -29,6 +29,33 @@ pub fn image(mime: &str, bytes: &[u8], description: &str) -> String {
     )
 }
 
+pub struct Tile<'a> {
+    pub label: &'a str,
+    pub png: &'a [u8],
+    pub width: u32,
+    /// Whether a place in the PNG is that place in the picture, which a scale beside it would shift.
+    pub is_bare: bool,
+}
+
+/// Pictures under their labels, in rows. In a narrow window the pictures shrink, and the labels do not.
+pub fn tiles(tiles: &[Tile], columns: usize) -> String {
+    let share = 100.0 / columns as f32;
+    let tile = |Tile { label, png, width, is_bare }: &Tile| {
+        let lines: String = label.lines().map(|line| format!("<div>{}</div>", escape(line))).collect();
+        format!(
+            r#"<div class="{}" style="display:inline-block;vertical-align:bottom;box-sizing:border-box;padding:0 8px 8px 0;width:{:.1}%;min-width:6em;max-width:{}px">{lines}{}</div>"#,
+            if *is_bare { "shaderbook-tile" } else { "" },
+            share - 0.1,
+            width.max(&120) + 8,
+            image("image/png", png, label).replacen("<img", r#"<img style="max-width:100%""#, 1)
+        )
+    };
+    tiles
+        .chunks(columns)
+        .map(|row| format!("<div>{}</div>", row.iter().map(tile).collect::<String>()))
+        .collect()
+}
+
 /// A custom element with one data attribute, and the script that defines it under the name in `tag`.
 ///
 /// The script may be several modules, each after those that it imports.

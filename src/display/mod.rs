@@ -14,9 +14,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use self::cell_event::CellEvent;
 use crate::session::Session;
+use crate::values::shared::Id;
 
 pub const BEGIN_CONTENT: &str = "EVCXR_BEGIN_CONTENT ";
 pub const END_CONTENT: &str = "EVCXR_END_CONTENT";
+const VIEW_TYPE: &str = "application/vnd.shaderbook.view.v1";
 
 /// One output, in each form that a front end might want.
 #[derive(Default)]
@@ -24,13 +26,24 @@ pub struct Bundle {
     pub text: String,
     pub png: Option<Vec<u8>>,
     pub html: Option<String>,
+    /// Set if `html` holds a live view. With this and the view's data, the JupyterLab extension needs no HTML.
+    pub view_caption: Option<String>,
 }
 
 impl Bundle {
+    pub(crate) fn png_id(&self) -> Id {
+        Id::of_bytes(self.png.as_deref().unwrap_or_default())
+    }
+
     /// Each form with its MIME type.
     pub fn forms(self) -> impl Iterator<Item = (&'static str, String)> {
         let png = self.png.map(|png| BASE64_STANDARD.encode(png));
-        let forms = [("text/plain", Some(self.text)), ("image/png", png), ("text/html", self.html)];
+        let forms = [
+            ("text/plain", Some(self.text)),
+            ("image/png", png),
+            ("text/html", self.html),
+            (VIEW_TYPE, self.view_caption),
+        ];
         forms.into_iter().filter_map(|(mime, content)| Some((mime, content?)))
     }
 
@@ -55,6 +68,14 @@ impl Bundle {
 
 pub fn in_notebook() -> bool {
     env::var_os("EVCXR_IS_RUNTIME").is_some()
+}
+
+/// Says how far a long job is. Our kernel takes the line away when the job is done.
+pub fn progress(line: &str) {
+    match Session::of_kernel() {
+        Some(_) => CellEvent::Progress(line.into()).send(),
+        None => eprintln!("{line}"),
+    }
 }
 
 /// Gives a type that has `bundle` the methods that show it.

@@ -239,8 +239,8 @@ impl History {
         let table = if self.events.is_empty() { String::new() } else { self.table().html() };
         Ok(Bundle {
             text: self.to_string(),
-            png: None,
             html: Some(html::block(&(html::paragraph(&self.summary()) + &table))),
+            ..Bundle::default()
         })
     }
 }

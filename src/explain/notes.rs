@@ -93,7 +93,7 @@ pub fn picture_with_notes(recording: &Recording, lints: Lints) -> Result<Bundle>
     // A front end shows one form only, so a picture with notes needs HTML that holds both.
     let html =
         (!notes.is_empty()).then(|| html::block(&(html::image("image/png", &png, &title) + &notes.html())));
-    Ok(Bundle { text: title + &notes.lines(), png: Some(png), html })
+    Ok(Bundle { text: title + &notes.lines(), png: Some(png), html, ..Bundle::default() })
 }
 
 /// Set-up that is wrong whether or not the draw shows.

@@ -236,8 +236,8 @@ impl Passes {
         let passes = self.shown().iter().map(Pass::html).collect::<Result<String>>()?;
         Ok(Bundle {
             text: self.to_string(),
-            png: None,
             html: Some(html::block(&(html::paragraph(&self.summary()) + &passes))),
+            ..Bundle::default()
         })
     }
 }

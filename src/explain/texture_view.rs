@@ -280,7 +280,7 @@ impl TextureView {
         Ok(Bundle {
             text: self.to_string() + &scales.collect::<String>(),
             png: Some(sheet(tiles)?),
-            html: None,
+            ..Bundle::default()
         })
     }
 }

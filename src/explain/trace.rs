@@ -104,8 +104,8 @@ impl Trace {
         let summary: String = self.summary.iter().map(|sentence| html::paragraph(sentence)).collect();
         Ok(Bundle {
             text: self.to_string(),
-            png: None,
             html: Some(html::block(&(summary + &self.listing_html))),
+            ..Bundle::default()
         })
     }
 }

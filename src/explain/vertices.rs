@@ -132,7 +132,7 @@ impl Vertices {
         );
         let html =
             html::block(&[html::paragraph(&self.summary()), self.vertex_table().html(), below].concat());
-        Ok(Bundle { text: self.to_string(), png: None, html: Some(html) })
+        Ok(Bundle { text: self.to_string(), html: Some(html), ..Bundle::default() })
     }
 }
 

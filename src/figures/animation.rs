@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use serde_bytes::ByteBuf;
 
-use super::frames::{self, BATCH, MAX_FRAMES, PROGRESS_INTERVAL, Progress, megabytes};
+use super::frames::{self, BATCH, MAX_FRAMES, PROGRESS_INTERVAL, Remark, Tell, megabytes, tell_user};
 use super::pictured::Pictured;
 use crate::client;
 use crate::display::{Bundle, file, shows_itself};
@@ -53,15 +53,14 @@ pub fn animate_at<P: Pictured>(
     frames: impl Number,
     mut draw: impl FnMut(f32) -> P,
 ) -> Animation {
-    record(fps.get(), frames.get(), &mut |t| Ok(draw(t as f32).picture()), &|line| eprintln!("{line}"))
-        .or_panic()
+    record(fps.get(), frames.get(), &mut |t| Ok(draw(t as f32).picture()), &tell_user).or_panic()
 }
 
 pub(crate) fn record(
     fps: f64,
     count: f64,
     draw: &mut dyn FnMut(f64) -> Result<Picture>,
-    progress: Progress,
+    tell: Tell,
 ) -> Result<Animation> {
     if !(0.1..=240.0).contains(&fps) {
         bail!("an animation cannot have {fps} frames a second: give from 0.1 to 240");
@@ -103,7 +102,7 @@ pub(crate) fn record(
             frames.extend(frames::encode(std::mem::take(&mut batch), true)?);
         }
         if is_overdue {
-            progress(&format!("frame {} of {}", frames.len(), count as usize));
+            tell(Remark::Progress(&format!("frame {} of {}", frames.len(), count as usize)));
             reported = Instant::now();
         }
     }
@@ -160,7 +159,11 @@ impl Animation {
             self.frames.iter().map(|frame| frame.len()).sum(),
             "use fewer or smaller frames, or `save` it to a file",
         )?;
-        Ok(Bundle { text: self.to_string(), png: Some(self.encode(AnimationFormat::Apng)?), html: None })
+        Ok(Bundle {
+            text: self.to_string(),
+            png: Some(self.encode(AnimationFormat::Apng)?),
+            ..Bundle::default()
+        })
     }
 }
 

@@ -172,10 +172,9 @@ impl Check {
     }
 
     fn bundle(&self) -> Result<Bundle> {
-        let png = side_by_side(self.pictures.clone()).bundle()?.png.unwrap_or_default();
-        let html =
-            html::block(&(html::paragraph(&self.message) + &html::image("image/png", &png, &self.message)));
-        Ok(Bundle { text: self.to_string(), png: Some(png), html: Some(html) })
+        let grid = side_by_side(self.pictures.clone());
+        let html = html::block(&(html::paragraph(&self.message) + &grid.html()?));
+        Ok(Bundle { text: self.to_string(), png: Some(grid.sheet()?), html: Some(html), ..Bundle::default() })
     }
 }
 

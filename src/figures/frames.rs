@@ -1,15 +1,14 @@
-//! What animations and scrubbed grids share: limits on their size, and a slider over their frames.
+//! What animations and scrubbed grids share: limits on their size, and their encoding.
 
 use std::time::Duration;
 
 use serde_bytes::ByteBuf;
 
-use crate::client;
-use crate::display::html;
 use crate::values::error::{Result, bail};
 use crate::values::image::Image;
 use crate::values::protocol::Encode;
 use crate::values::shared::Shared;
+use crate::{client, display};
 
 pub const MAX_FRAMES: usize = 3600;
 /// More than this in one output makes a notebook too heavy to open.
@@ -17,8 +16,23 @@ const MAX_INLINE_BYTES: usize = 50 << 20;
 
 pub const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
 
-/// Takes a line such as "frame 120 of 600" now and then.
-pub type Progress<'a> = &'a dyn Fn(&str);
+/// What a job says on its way.
+#[derive(Clone, Copy)]
+pub enum Remark<'a> {
+    Note(&'a str),
+    /// Such as "frame 120 of 600". It is of no use once the job is done.
+    Progress(&'a str),
+}
+
+pub type Tell<'a> = &'a dyn Fn(Remark);
+
+/// Tells a Rust cell's reader, or a terminal.
+pub fn tell_user(remark: Remark) {
+    match remark {
+        Remark::Note(note) => eprintln!("{note}"),
+        Remark::Progress(line) => display::progress(line),
+    }
+}
 
 pub fn megabytes(bytes: f64) -> String {
     format!("{:.0} MB", (bytes / f64::from(1 << 20)).max(1.0))
@@ -42,9 +56,3 @@ pub fn encode(images: Vec<Shared<Image>>, alpha: bool) -> Result<Vec<ByteBuf>> {
 
 /// Frames travel together, so that one is encoded while the next renders.
 pub const BATCH: usize = 8;
-
-/// HTML for a slider over labelled PNGs. Where scripts do not run, it shows `still`.
-pub fn scrubber(frames: &[(&str, ByteBuf)], still: &str) -> String {
-    let images: String = frames.iter().map(|(label, png)| html::image("image/png", png, label)).collect();
-    html::element("scrub", include_str!("scrubber.js"), ("frames", &images), still)
-}

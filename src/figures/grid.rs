@@ -1,16 +1,23 @@
 //! Labelled pictures side by side.
 
+use std::collections::HashMap;
 use std::fmt::{self, Debug};
 use std::path::Path;
 
 use super::frames::{self, MAX_FRAMES};
+use super::live::Live;
+use super::parameters;
 use super::pictured::Pictured;
 use crate::client;
 use crate::display::{Bundle, file, html, shows_itself, text};
 use crate::picture::Picture;
 use crate::values::error::{OrPanic, Result, bail};
+use crate::values::image::Image;
 use crate::values::number::{LARGEST, Number, whole};
-use crate::values::protocol::Sheet;
+use crate::values::panel::{Panel, Variant};
+use crate::values::protocol::{Page, Sheet};
+use crate::values::shared::{Id, Shared};
+use crate::values::view::View;
 
 /// Pictures are set in rows about this wide, unless told otherwise.
 const ROW_PIXELS: usize = 1700;
@@ -25,12 +32,14 @@ pub struct Tile {
 }
 
 /// Labelled pictures, shown as one PNG.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Grid {
     /// Row by row.
     pub tiles: Vec<Tile>,
     columns: Option<usize>,
-    has_slider: bool,
+    is_scrubbed: bool,
+    /// The live views among the pictures, by their position and their still.
+    views: HashMap<(usize, Id), View>,
 }
 
 /// A value as a label: no quotes, and no float noise.
@@ -65,7 +74,7 @@ pub fn sweep<T: Debug, P: Pictured>(
     let values = values.into_iter();
     check_count(values.size_hint().0);
     for value in values {
-        grid.push(label(&value), draw(value).picture());
+        grid.push(label(&value), &draw(value));
     }
     grid
 }
@@ -81,10 +90,7 @@ pub fn sweep2<A: Debug + Clone, B: Debug + Clone, P: Pictured>(
     let mut grid = Grid::new(Some(columns.len()));
     for row in rows.into_iter().take(MAX_FRAMES + 1) {
         for column in &columns {
-            grid.push(
-                format!("{}\n{}", label(&row), label(column)),
-                draw(row.clone(), column.clone()).picture(),
-            );
+            grid.push(format!("{}\n{}", label(&row), label(column)), &draw(row.clone(), column.clone()));
         }
     }
     grid
@@ -95,7 +101,7 @@ pub fn sweep2<A: Debug + Clone, B: Debug + Clone, P: Pictured>(
 pub fn side_by_side<L: AsRef<str>, P: Pictured>(pictures: impl IntoIterator<Item = (L, P)>) -> Grid {
     let mut grid = Grid::new(None);
     for (label, picture) in pictures {
-        grid.push(label.as_ref().into(), picture.picture());
+        grid.push(label.as_ref().into(), &picture);
     }
     grid
 }
@@ -107,12 +113,14 @@ fn check_count(count: usize) {
 
 impl Grid {
     fn new(columns: Option<usize>) -> Grid {
-        Grid { tiles: Vec::new(), columns, has_slider: false }
+        Grid { tiles: Vec::new(), columns, is_scrubbed: false, views: HashMap::new() }
     }
 
     #[track_caller]
-    fn push(&mut self, label: String, picture: Picture) {
+    fn push(&mut self, label: String, pictured: &dyn Pictured) {
         check_count(self.tiles.len() + 1);
+        let picture = pictured.picture();
+        self.views.extend(pictured.as_view().map(|view| ((self.tiles.len(), picture.image.id()), view)));
         self.tiles.push(Tile { label, picture });
     }
 
@@ -139,18 +147,20 @@ impl Grid {
         }
     }
 
-    /// Shows one picture at a time, under a slider. This suits a parameter that is not a uniform.
+    /// Shows one picture at a time, with a slider, a menu or a tick box for each parameter.
+    ///
+    /// This suits parameters that are not uniforms. A sweep of live views keeps their controls too.
     pub fn scrub(&self) -> Grid {
-        Grid { has_slider: true, ..self.clone() }
+        Grid { is_scrubbed: true, ..self.clone() }
     }
 
     /// The whole grid as a PNG file's bytes.
     #[track_caller]
     pub fn png(&self) -> Vec<u8> {
-        self.sheet(&self.tiles).or_panic()
+        self.sheet().or_panic()
     }
 
-    /// Writes the grid to a `.png` file, or with its slider to a `.html` file.
+    /// Writes the grid to a `.png` file, or with its controls to a `.html` file.
     #[track_caller]
     pub fn save(&self, path: impl AsRef<Path>) {
         self.try_save(path).or_panic();
@@ -159,41 +169,80 @@ impl Grid {
     /// Like [`Grid::save`], with the error as a value.
     pub fn try_save(&self, path: impl AsRef<Path>) -> Result<()> {
         file::save(path.as_ref(), &["png", "html"], &mut |extension| match extension {
-            "png" => self.sheet(&self.tiles),
-            _ => Ok(html::page(&self.scrub().bundle()?.html.unwrap_or_default()).into()),
+            "png" => self.sheet(),
+            _ => Ok(html::page(&self.scrubbed()?.html.unwrap_or_default()).into()),
         })
     }
 
-    fn sheet(&self, tiles: &[Tile]) -> Result<Vec<u8>> {
-        let Some(widest) = tiles.iter().map(|tile| tile.picture.width() as usize).max() else {
+    fn column_count(&self) -> Result<usize> {
+        let Some(widest) = self.tiles.iter().map(|tile| tile.picture.width() as usize).max() else {
             bail!("this grid has no pictures: its list of values is empty");
         };
-        let even_rows = || {
-            tiles.len().div_ceil(
-                tiles.len().div_ceil((ROW_PIXELS / widest.max(100)).max(tiles.len().isqrt()).max(1)),
-            )
-        };
+        let count = self.tiles.len();
+        let rows = count.div_ceil((ROW_PIXELS / widest.max(100)).max(count.isqrt()).max(1));
+        Ok(self.columns.unwrap_or(count.div_ceil(rows)).min(count))
+    }
+
+    fn labelled(&self) -> Vec<(String, Shared<Image>)> {
         let labelled = |Tile { label, picture }: &Tile| match &picture.with_scale {
             Some(with_scale) => (format!("{label}\n{}", picture.caption), with_scale.clone()),
             None => (label.clone(), picture.image.clone()),
         };
-        let columns = self.columns.unwrap_or_else(even_rows).min(tiles.len());
-        client::ask_bytes(Sheet { tiles: tiles.iter().map(labelled).collect(), columns })
+        self.tiles.iter().map(labelled).collect()
+    }
+
+    pub(super) fn sheet(&self) -> Result<Vec<u8>> {
+        client::ask_bytes(Sheet { columns: self.column_count()?, tiles: self.labelled() })
+    }
+
+    /// Its labels are text, so that they can be read in a window of any width.
+    pub(super) fn html(&self) -> Result<String> {
+        let (columns, labelled) = (self.column_count()?, self.labelled());
+        let pngs = frames::encode(labelled.iter().map(|(_, image)| image.clone()).collect(), false)?;
+        let tiles = labelled.iter().zip(&pngs).zip(&self.tiles).map(|(((label, image), png), tile)| {
+            html::Tile { label, png, width: image.size()[0], is_bare: tile.picture.with_scale.is_none() }
+        });
+        Ok(html::tiles(&tiles.collect::<Vec<_>>(), columns))
+    }
+
+    fn panel(&self) -> Result<Panel> {
+        let views =
+            self.tiles.iter().enumerate().map(|(at, tile)| self.views.get(&(at, tile.picture.image.id())));
+        let stills = self.tiles.iter().zip(views.clone()).filter(|(_, view)| view.is_none());
+        let mut pngs =
+            frames::encode(stills.map(|(tile, _)| tile.picture.image.clone()).collect(), false)?.into_iter();
+        let variants = views.map(|view| match view {
+            Some(view) => Live::new(view.clone()).variant(),
+            None => Ok(Variant::Png(pngs.next().expect("each still was encoded"))),
+        });
+        let labels: Vec<_> = self.tiles.iter().map(|tile| tile.label.as_str()).collect();
+        Ok(Panel { variants: variants.collect::<Result<_>>()?, parameters: parameters::of(&labels) })
+    }
+
+    fn scrubbed(&self) -> Result<Bundle> {
+        let png = Grid { tiles: self.tiles.iter().take(1).cloned().collect(), ..Grid::new(None) }.sheet()?;
+        let still = html::image("image/png", &png, &self.tiles[0].label);
+        let html = Some(html::block(&client::ask(Page { panel: self.panel()?, still })?));
+        Ok(Bundle { text: self.to_string(), png: Some(png), html, view_caption: Some(String::new()) })
     }
 
     pub(super) fn bundle(&self) -> Result<Bundle> {
-        if !self.has_slider {
-            return Ok(Bundle { text: self.to_string(), png: Some(self.sheet(&self.tiles)?), html: None });
+        if self.is_scrubbed {
+            let bundle = self.scrubbed()?;
+            frames::check_inline(
+                bundle.html.as_ref().map_or(0, String::len),
+                "sweep over fewer or smaller pictures",
+            )?;
+            return Ok(bundle);
         }
-        let still = self.sheet(&self.tiles[..self.tiles.len().min(1)])?;
-        let pngs = frames::encode(self.tiles.iter().map(|tile| tile.picture.image.clone()).collect(), false)?;
-        let labelled: Vec<_> = self.tiles.iter().map(|tile| tile.label.as_str()).zip(pngs).collect();
-        let html = html::block(&frames::scrubber(
-            &labelled,
-            &html::image("image/png", &still, &self.tiles[0].label),
-        ));
-        frames::check_inline(html.len(), "sweep over fewer or smaller pictures")?;
-        Ok(Bundle { text: self.to_string(), png: Some(still), html: Some(html) })
+        let (png, html) = (Some(self.sheet()?), Some(html::block(&self.html()?)));
+        Ok(Bundle { text: self.to_string(), png, html, ..Bundle::default() })
+    }
+}
+
+impl Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

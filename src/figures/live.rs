@@ -22,6 +22,7 @@ use crate::values::interface::names;
 use crate::values::limits::{RECORDED_NESTING, RECORDED_STEPS};
 use crate::values::number::Number;
 use crate::values::orbit::Motion;
+use crate::values::panel::{Panel, Variant};
 use crate::values::protocol::Page;
 use crate::values::recording::Recording;
 use crate::values::view::{Control, ControlKind, View};
@@ -214,16 +215,17 @@ impl Live {
         Ok(html::page(&self.render()?.html.unwrap_or_default()).into())
     }
 
+    pub(crate) fn variant(&self) -> Result<Variant> {
+        check_replayable(&self.view.recording)?;
+        Ok(Variant::Live(View { recording: presentable(&self.view.recording)?, ..self.view.clone() }))
+    }
+
     /// HTML that plays it, and shows the HTML `still` where it cannot.
     pub(crate) fn player(&self, still: String) -> Result<String> {
-        client::ask(Page {
-            view: View { recording: presentable(&self.view.recording)?, ..self.view.clone() },
-            still,
-        })
+        client::ask(Page { panel: Panel { parameters: Vec::new(), variants: vec![self.variant()?] }, still })
     }
 
     fn render(&self) -> Result<Bundle> {
-        check_replayable(&self.view.recording)?;
         let (png, notes) =
             notes::render(self.still.as_ref().unwrap_or(&self.view.recording), self.view.lints)?;
         let player = self.player(html::image("image/png", &png, &self.to_string()))?;
@@ -231,6 +233,7 @@ impl Live {
             text: self.to_string() + &notes.lines(),
             png: Some(png),
             html: Some(html::block(&(player + &notes.html()))),
+            view_caption: Some(notes.lines().trim_start().into()),
         })
     }
 
@@ -255,7 +258,7 @@ impl Live {
     fn bundle(&self) -> Result<Bundle> {
         let bundle = self.inline()?;
         #[cfg(unix)]
-        client::remember_scene(&self.view);
+        client::remember_scene(&self.view, &bundle);
         Ok(bundle)
     }
 }
@@ -273,6 +276,10 @@ fn check_replayable(recording: &Recording) -> Result<()> {
 impl Pictured for Live {
     fn picture(&self) -> Picture {
         Picture::new("canvas".into(), self.still.as_ref().unwrap_or(&self.view.recording).picture())
+    }
+
+    fn as_view(&self) -> Option<View> {
+        Some(self.view.clone())
     }
 }
 

@@ -7,6 +7,7 @@ pub mod frames;
 pub mod grid;
 pub mod live;
 mod orbit;
+mod parameters;
 pub mod pictured;
 mod presentation;
 pub mod reference;

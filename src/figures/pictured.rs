@@ -7,6 +7,7 @@ use crate::explain::texture_view::TextureView;
 use crate::picture::Picture;
 use crate::values::constants::{CLAMP_TO_EDGE, LINEAR};
 use crate::values::error::OrPanic;
+use crate::values::view::View;
 
 /// A [`Canvas`], a [`Picture`], a [`Texture`], a [`Framebuffer`], or the name of a `%%shader` cell.
 pub trait Pictured {
@@ -19,6 +20,12 @@ pub trait Pictured {
     #[doc(hidden)]
     fn as_texture(&self) -> Texture {
         Texture::of_image(self.picture().image, LINEAR).wrap(CLAMP_TO_EDGE, CLAMP_TO_EDGE)
+    }
+
+    /// What a scrubbed sweep plays in place of the picture.
+    #[doc(hidden)]
+    fn as_view(&self) -> Option<View> {
+        None
     }
 }
 
@@ -67,5 +74,9 @@ impl<T: Pictured + ?Sized> Pictured for &T {
 
     fn as_texture(&self) -> Texture {
         (**self).as_texture()
+    }
+
+    fn as_view(&self) -> Option<View> {
+        (**self).as_view()
     }
 }

@@ -12,3 +12,4 @@ pub use crate::renderer::diagnostic::{Diagnostic, Quote};
 pub use crate::renderer::server::serve;
 pub use crate::transport::VERSION;
 pub use crate::values::constants::is_constant;
+pub use crate::values::error::QuotedLine;

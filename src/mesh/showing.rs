@@ -101,8 +101,10 @@ impl Mesh {
             (gl.try_png()?, (bytes <= LIVE_BYTES).then(|| gl.live().orbit("view").zoom("projection")));
         let still = html::image("image/png", &png, "a mesh");
         let caption: String = self.to_string().lines().map(html::paragraph).collect();
+        let view_caption = picture.is_some().then(|| self.to_string());
         let picture = picture.map_or(Ok(still.clone()), |live| live.player(still))?;
-        Ok(Bundle { text: self.to_string(), png: Some(png), html: Some(html::block(&(picture + &caption))) })
+        let html = Some(html::block(&(picture + &caption)));
+        Ok(Bundle { text: self.to_string(), png: Some(png), html, view_caption })
     }
 }
 

@@ -7,7 +7,7 @@ use crate::client;
 use crate::display::file;
 use crate::explain::notes;
 use crate::figures::animation::{self, DEFAULT_FPS};
-use crate::figures::frames::Progress;
+use crate::figures::frames::{Remark, Tell};
 use crate::picture::Picture;
 use crate::renderer::require_ffmpeg;
 use crate::values::error::{Result, bail, counted};
@@ -24,11 +24,11 @@ pub struct Run {
 }
 
 impl Playback {
-    pub fn png(&mut self, progress: Progress) -> Result<Vec<u8>> {
-        client::png(self.still_at(self.time, progress)?.picture())
+    pub fn png(&mut self, tell: Tell) -> Result<Vec<u8>> {
+        client::png(self.still_at(self.time, tell)?.picture())
     }
 
-    fn animation(&mut self, extension: &str, run: Run, progress: Progress) -> Result<(Vec<u8>, usize)> {
+    fn animation(&mut self, extension: &str, run: Run, tell: Tell) -> Result<(Vec<u8>, usize)> {
         let (start, fps) = (self.time, run.fps.unwrap_or(DEFAULT_FPS));
         let frames = run.frames.unwrap_or((run.seconds.unwrap_or(DEFAULT_SECONDS) * fps).round());
         if matches!(extension, "mp4" | "webm") {
@@ -37,14 +37,13 @@ impl Playback {
         if fps > 0.0 && frames >= 1.0 {
             self.check_time(start + (frames - 1.0) / fps)?;
         }
-        let mut draw =
-            |time| Ok(Picture::new(String::new(), self.still_at(start + time, progress)?.picture()));
-        let animation = animation::record(fps, frames, &mut draw, progress)?;
+        let mut draw = |time| Ok(Picture::new(String::new(), self.still_at(start + time, tell)?.picture()));
+        let animation = animation::record(fps, frames, &mut draw, tell)?;
         Ok((animation.file(extension)?, animation.frame_count()))
     }
 
     /// Writes the kind of file that the extension names, and says what it wrote. `tell` takes notes and progress.
-    pub fn save(&mut self, path: &Path, run: Run, tell: Progress) -> Result<String> {
+    pub fn save(&mut self, path: &Path, run: Run, tell: Tell) -> Result<String> {
         let (mut what, is_still) = (String::new(), run == Run::default());
         file::save(
             path,
@@ -54,7 +53,7 @@ impl Playback {
                 "html" => bail!("a page plays without end, so it takes no frames, seconds or fps"),
                 "png" if is_still => {
                     let (png, notes) = notes::render(&self.still_at(self.time, tell)?, Lints::default())?;
-                    notes.iter().for_each(|note| tell(&format!("Note: {note}")));
+                    notes.iter().for_each(|note| tell(Remark::Note(&format!("Note: {note}"))));
                     Ok(png)
                 }
                 _ => self.animation(extension, run, tell).map(|(file, frames)| {

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use self::buffer::Buffer;
 use self::pass::{FRAMES_A_SECOND, ShaderPass, frame_at};
-use crate::figures::frames::{PROGRESS_INTERVAL, Progress};
+use crate::figures::frames::{PROGRESS_INTERVAL, Remark, Tell};
 use crate::figures::live::Live;
 use crate::values::draw::Draw;
 use crate::values::error::{Result, bail};
@@ -104,7 +104,7 @@ impl Playback {
         direct.map_or_else(|| pass.display(&buffers[at]), Ok)
     }
 
-    fn buffers_before(&mut self, frame: u32, progress: Progress) -> Result<Vec<Buffer>> {
+    fn buffers_before(&mut self, frame: u32, tell: Tell) -> Result<Vec<Buffer>> {
         let usable = self.checkpoint.take().filter(|checkpoint| checkpoint.frame <= frame);
         let Checkpoint { frame: first, mut buffers } =
             usable.unwrap_or_else(|| Checkpoint { frame: 0, buffers: self.blank_buffers() });
@@ -115,7 +115,7 @@ impl Playback {
                 carried.iter().try_for_each(|at| buffers[*at].freeze())?;
             }
             if reported.elapsed() > PROGRESS_INTERVAL {
-                progress(&format!("frame {number} of {frame}"));
+                tell(Remark::Progress(&format!("frame {number} of {frame}")));
                 reported = Instant::now();
             }
         }
@@ -137,27 +137,27 @@ impl Playback {
         Ok(())
     }
 
-    fn recording_at(&mut self, time: f64, is_redrawn: bool, progress: Progress) -> Result<Recording> {
+    fn recording_at(&mut self, time: f64, is_redrawn: bool, tell: Tell) -> Result<Recording> {
         self.check_time(time)?;
         if !self.is_simulation() {
             return self.frame(&mut self.blank_buffers(), time, is_redrawn);
         }
-        let mut buffers = self.buffers_before(frame_at(time) as u32, progress)?;
+        let mut buffers = self.buffers_before(frame_at(time) as u32, tell)?;
         self.frame(&mut buffers, frame_at(time) / FRAMES_A_SECOND, is_redrawn)
     }
 
-    pub fn still_at(&mut self, time: f64, progress: Progress) -> Result<Recording> {
-        self.recording_at(time, false, progress)
+    pub fn still_at(&mut self, time: f64, tell: Tell) -> Result<Recording> {
+        self.recording_at(time, false, tell)
     }
 
     /// The still, with the user's own shader as its last draw, for the tools that look inside it.
-    pub fn inspectable_at(&mut self, time: f64, progress: Progress) -> Result<Recording> {
-        self.recording_at(time, true, progress)
+    pub fn inspectable_at(&mut self, time: f64, tell: Tell) -> Result<Recording> {
+        self.recording_at(time, true, tell)
     }
 
     /// In the page, a simulation starts from its first frame.
-    pub fn live(&mut self, progress: Progress) -> Result<Live> {
-        let still = self.is_simulation().then(|| self.still_at(self.time, progress)).transpose()?;
+    pub fn live(&mut self, tell: Tell) -> Result<Live> {
+        let still = self.is_simulation().then(|| self.still_at(self.time, tell)).transpose()?;
         let (start, before) = (if still.is_some() { 0.0 } else { self.time }, self.blank_buffers());
         let mut after = before.clone();
         let mut view = View::of(self.frame(&mut after, start, false)?, Lints::default());

@@ -8,6 +8,7 @@ use super::pass::FRAMES_A_SECOND;
 use crate::canvas::Canvas;
 use crate::canvas::program::NamedShader;
 use crate::client::{self, ToKernel};
+use crate::figures::frames::tell_user;
 use crate::figures::pictured::Pictured;
 use crate::lock::lock;
 use crate::picture::Picture;
@@ -51,7 +52,7 @@ impl NamedShader {
                 new.insert(playback.ok_or_else(|| Error::new("the kernel's answer could not be read"))?)
             }
         };
-        Canvas::holding(playback.inspectable_at(time.unwrap_or(playback.time), &|line| eprintln!("{line}"))?)
+        Canvas::holding(playback.inspectable_at(time.unwrap_or(playback.time), &tell_user)?)
     }
 }
 

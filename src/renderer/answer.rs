@@ -110,8 +110,8 @@ impl Renderer {
                 }
                 .map(ByteBuf::from)
             }),
-            AnyRequest::Page(request) => reply(request, |Page { view, still }| {
-                page::html(view, still, &mut |recording, attachment| {
+            AnyRequest::Page(request) => reply(request, |Page { panel, still }| {
+                page::html(panel, still, &mut |recording, attachment| {
                     self.gpu()?.read(recording, attachment, recording.format.rect())
                 })
             }),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use annotate_snippets::renderer::DecorStyle;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::values::error::Error;
+use crate::values::error::{Error, QuotedLine};
 
 #[derive(Clone)]
 pub struct Quote {
@@ -35,6 +35,14 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    fn quoted_lines(&self) -> impl Iterator<Item = QuotedLine> {
+        self.quotes.iter().map(|Quote { line, text, span, label, .. }| {
+            let parts = [&self.message, label].into_iter().chain(&self.help).filter(|part| !part.is_empty());
+            let message = parts.map(String::as_str).collect::<Vec<_>>().join("\n");
+            QuotedLine { number: *line, text: text.clone(), span: span.clone(), message }
+        })
+    }
+
     pub fn render(&self) -> String {
         let mut lines = vec![format!("error: {}", self.message)];
         for quotes in self.quotes.chunk_by(|one, next| (&one.source, one.line) == (&next.source, next.line)) {
@@ -65,8 +73,7 @@ impl FromIterator<Diagnostic> for Error {
     fn from_iter<I: IntoIterator<Item = Diagnostic>>(diagnostics: I) -> Error {
         let all = Vec::from_iter(diagnostics);
         let mut error = Error::new(all.iter().map(Diagnostic::render).collect::<Vec<_>>().join("\n\n"));
-        error.quoted_lines =
-            all.into_iter().flat_map(|one| one.quotes).map(|quote| (quote.line, quote.text)).collect();
+        error.quoted_lines = all.iter().flat_map(Diagnostic::quoted_lines).collect();
         error
     }
 }

@@ -10,7 +10,7 @@ use crate::cells::stand_in::{self, StandIn};
 use crate::cells::textures::face_paths;
 use crate::cells::{GlslCell, GlslCells, Kind};
 use crate::display::file;
-use crate::figures::frames::Progress;
+use crate::figures::frames::Tell;
 use crate::glsl::{lines, tokens};
 use crate::playback::Playback;
 use crate::values::constants::{TEXTURE_2D, TEXTURE_3D, TEXTURE_CUBE_MAP};
@@ -287,7 +287,7 @@ impl Project {
     }
 
     /// `words` are further options for the Image tab, and `tell` takes the notes.
-    pub fn playback(mut self, words: &[String], tell: Progress) -> Result<Playback> {
+    pub fn playback(mut self, words: &[String], tell: Tell) -> Result<Playback> {
         self.image().words.extend_from_slice(words);
         let (mut cells, mut last) = (GlslCells::default(), None);
         for tab in &self.tabs {

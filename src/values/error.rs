@@ -1,6 +1,7 @@
 //! The library's one error type.
 
 use std::fmt;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,9 +14,19 @@ pub struct Error {
     message: String,
     /// The step that cannot be rendered, which must leave its recording.
     pub(crate) culprit: Option<Id>,
-    /// The number and the text of each line of GLSL that the message quotes.
     #[doc(hidden)]
-    pub quoted_lines: Vec<(usize, String)>,
+    pub quoted_lines: Vec<QuotedLine>,
+}
+
+/// A line of GLSL that an error's message quotes.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct QuotedLine {
+    pub number: usize,
+    pub text: String,
+    /// The bytes of `text` that are at fault.
+    pub span: Range<usize>,
+    /// What the error says of it, with the fix.
+    pub message: String,
 }
 
 pub type Result<T> = std::result::Result<T, Error>;

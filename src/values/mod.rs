@@ -16,6 +16,7 @@ pub mod model;
 pub mod number;
 pub mod numbers;
 pub mod orbit;
+pub mod panel;
 pub mod pixels;
 pub mod protocol;
 pub mod recording;

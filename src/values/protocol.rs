@@ -13,13 +13,13 @@ use super::image::Image;
 use super::interface::{Interface, Linked, Variable};
 use super::model::Model;
 use super::numbers::Numbers;
+use super::panel::Panel;
 use super::pixels::Pixels;
 use super::recording::Recording;
 use super::shader_text::ShaderText;
 use super::shared::Shared;
 use super::state::Rect;
 use super::trace::{Subject, Traced};
-use super::view::View;
 
 pub trait Request: Into<AnyRequest> {
     type Reply: Serialize + DeserializeOwned;
@@ -90,7 +90,7 @@ requests! {
     /// An animation of PNG frames.
     Animate { frames: Vec<ByteBuf>, fps: f64, format: AnimationFormat } -> ByteBuf;
     /// HTML that plays a view in the page, and shows the HTML `still` where it cannot.
-    Page { view: View, still: String } -> String;
+    Page { panel: Panel, still: String } -> String;
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

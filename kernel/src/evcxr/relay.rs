@@ -226,6 +226,7 @@ impl Relay {
                     self.show_value(progress);
                 }
             }
+            CellEvent::Progress(line) => self.frontend.progress(&line),
             CellEvent::ShaderError(error) => progress.report.shader_error = Some(error),
             CellEvent::Fault(fault) => progress.report.faults.push(fault),
             CellEvent::Ended(ending) if matches!(progress.phase, Phase::Running(_)) => {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::{Result, anyhow, ensure};
-use crossbeam_channel::{Receiver, RecvTimeoutError};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 use evcxr::{CommandContext, EvalContext};
 use shaderbook::session::{KEEP_FREED_MEMORY, Session};
 
@@ -15,10 +15,10 @@ use super::Evcxr;
 use super::hook::Hook;
 use super::relay::Relay;
 use crate::frontend::{Failure, Frontend, Stream};
-use crate::install::library;
+use crate::install::{self, library};
 use crate::process::environment::with_user_environment;
 use crate::process::interrupt::Interrupts;
-use crate::process::toolchain::{Toolchain, own_folder};
+use crate::process::toolchain::Toolchain;
 use crate::process::{BUILDER_NAME, launch, working_folder};
 
 /// rust-analyzer recurses deeply.
@@ -32,6 +32,8 @@ const WARM_UP: &str =
 pub struct Starting {
     /// The lines of a build of the library, which the first Rust cell shows.
     progress: Receiver<String>,
+    /// Dropped when Rust is first needed.
+    unwanted: Option<Sender<()>>,
     done: Receiver<Result<Evcxr>>,
     /// `None` while another thread has it.
     started: Option<Result<Evcxr>>,
@@ -50,9 +52,15 @@ fn start(
     session: &Session,
     relay: Arc<Relay>,
     interrupts: Arc<Interrupts>,
+    wanted: &Receiver<()>,
     report: &dyn Fn(&str),
 ) -> Result<Evcxr> {
-    let (toolchain, home) = (Toolchain::find()?, own_folder()?);
+    let (toolchain, home) = (Toolchain::find()?, install::home()?);
+    // A notebook of GLSL alone never pays for a build.
+    if library::find(&toolchain, &home).is_none() {
+        wanted.recv().ok();
+        install::add_rust_source(&toolchain, report)?;
+    }
     launch::link_toolchain(session, &toolchain)?;
     let library = library::find_or_build(&toolchain, &home, report)?;
     let users = env::var_os(LIBRARY_PATH);
@@ -88,10 +96,11 @@ impl Starting {
     ) -> Result<Starting> {
         let (relay, own_interrupts) = (Relay::start(&session, frontend.clone())?, interrupts.clone());
         let (lines, progress) = crossbeam_channel::unbounded();
+        let (unwanted, wanted) = crossbeam_channel::bounded(0);
         let done = in_background(move || {
-            start(&session, relay, own_interrupts, &|line| drop(lines.send(format!("{line}\n"))))
+            start(&session, relay, own_interrupts, &wanted, &|line| drop(lines.send(format!("{line}\n"))))
         });
-        Ok(Starting { progress, done, started: None, frontend, interrupts })
+        Ok(Starting { progress, unwanted: Some(unwanted), done, started: None, frontend, interrupts })
     }
 
     /// Has rust-analyzer read the crates in the background. That takes longer than JupyterLab waits for a completion.
@@ -109,6 +118,7 @@ impl Starting {
     }
 
     pub fn wait(&mut self) -> Result<&mut Evcxr, Failure> {
+        self.unwanted = None;
         while self.started.is_none() {
             let done = self.done.recv_timeout(PATIENCE);
             self.progress.try_iter().for_each(|line| self.frontend.print(Stream::Stderr, &line));
@@ -124,6 +134,6 @@ impl Starting {
             }
         }
         let started = self.started.as_mut().expect("the loop waited for it").as_mut();
-        started.map_err(|error| Failure::new("Error", format!("{error:#}\nThen restart the kernel.")))
+        started.map_err(|error| Failure::new("Error", format!("{error:#}, and then restart the kernel")))
     }
 }

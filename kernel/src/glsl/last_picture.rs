@@ -40,6 +40,10 @@ impl Frontend for LastPicture {
         self.frontend.display(data);
     }
 
+    fn progress(&self, line: &str) {
+        self.frontend.progress(line);
+    }
+
     fn ask(&self, prompt: &str, is_password: bool, give_up: &dyn Fn() -> bool) -> Option<String> {
         self.frontend.ask(prompt, is_password, give_up)
     }

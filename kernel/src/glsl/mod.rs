@@ -4,10 +4,10 @@ mod assist;
 mod builtins;
 mod last_picture;
 
-use std::io;
 use std::sync::{Arc, Mutex};
+use std::{io, mem};
 
-use shaderbook::cells::{self, GlslCell, GlslCells, Kind, Wanted};
+use shaderbook::cells::{self, GlslCell, GlslCells, Kind, Mark, Remark, Wanted};
 use shaderbook::lock::lock;
 use shaderbook::session::Session;
 
@@ -48,25 +48,36 @@ impl Glsl {
         lock(&self.cells).forget_variables();
     }
 
-    fn tell(&self, line: &str) {
-        self.frontend.print(Stream::Stderr, &format!("{line}\n"));
+    pub fn enter(&self, cell_id: &str) {
+        lock(&self.cells).drawings.running = cell_id.into();
     }
 
-    pub fn execute(&mut self, code: &str, rust: &mut RustCells) -> CellResult {
+    fn tell(&self, remark: Remark) {
+        match remark {
+            Remark::Note(note) => self.frontend.print(Stream::Stderr, &format!("{note}\n")),
+            Remark::Progress(line) => self.frontend.progress(line),
+        }
+    }
+
+    fn take_last_picture(&self) {
         if let Some(png) = self.last_picture.take() {
             lock(&self.cells).last_png = Some(png);
         }
+    }
+
+    pub fn execute(&mut self, code: &str, rust: &mut RustCells) -> CellResult {
+        self.take_last_picture();
         if !cells::has_lines(code) {
             return self.run(GlslCell::parse(code)?, rust);
         }
         let wanted = lock(&self.cells).wanted_by_lines(code)?;
         wanted.into_iter().try_for_each(|wanted| lend(wanted, rust))?;
         let (_folder, show) = (working_folder::hold(), |output| self.frontend.display(data_of(output)));
-        Ok(Some(data_of(lock(&self.cells).run_lines(code, &|line| self.tell(line), &show)?)))
+        Ok(Some(data_of(lock(&self.cells).run_lines(code, &|remark| self.tell(remark), &show)?)))
     }
 
     fn run(&self, cell: GlslCell, rust: &mut RustCells) -> CellResult {
-        let (kind, tell) = (cell.kind, |line: &str| self.tell(line));
+        let (kind, tell) = (cell.kind, |remark: Remark| self.tell(remark));
         let constant = cell.name.clone().filter(|_| cell.kind != Kind::Snippet);
         let clash =
             constant.as_ref().and_then(|name| rust.notebook.name_clash(name, cell.kind == Kind::Picture));
@@ -88,11 +99,40 @@ impl Glsl {
         match (constant, clash) {
             (Some(name), None) => rust.notebook.name_shader(&name),
             (Some(name), Some(reason)) => {
-                tell(&format!("Note: Rust cells have no `{name}.canvas()`, since {reason}"))
+                tell(Remark::Note(&format!("Note: Rust cells have no `{name}.canvas()`, since {reason}")))
             }
             (None, _) => {}
         }
         Ok(Some(output))
+    }
+
+    pub fn marks(&self, code: &str) -> Vec<Mark> {
+        let _folder = working_folder::hold();
+        if cells::has_lines(code) { Vec::new() } else { lock(&self.cells).marks(code) }
+    }
+
+    pub fn about(
+        &mut self,
+        cell_id: &str,
+        png: &[u8],
+        lines: &[String],
+        keep: bool,
+        rust: &mut RustCells,
+    ) -> Option<Vec<CellResult>> {
+        self.take_last_picture();
+        let before = {
+            let cells = &mut lock(&self.cells);
+            if !cells.drawings.is_of(cell_id, png) || !lines.iter().all(|line| cells::has_lines(line)) {
+                return None;
+            }
+            (mem::replace(&mut cells.drawings.last, cell_id.into()), cells.last_png.clone())
+        };
+        let outcomes = lines.iter().map(|line| self.execute(line, rust)).collect();
+        if !keep {
+            let cells = &mut *lock(&self.cells);
+            (cells.drawings.last, cells.last_png) = before;
+        }
+        Some(outcomes)
     }
 
     pub fn complete(&self, code: &str, cursor: usize) -> Completions {

@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use shaderbook::prelude::*;
 
-use super::{NAME, kernel_folder, library};
-use crate::process::toolchain::{Toolchain, own_folder};
+use super::{NAME, home, kernel_folder, library};
+use crate::process::toolchain::Toolchain;
 
 fn draw_a_triangle() -> Result<String> {
     let gl = try_canvas(16, 16)?;
@@ -35,7 +35,7 @@ fn installed_kernel() -> Result<PathBuf> {
         |variable| env::split_paths(&env::var_os(variable).unwrap_or_default()).collect::<Vec<_>>();
     let listed = folders_in("JUPYTER_PATH").into_iter().map(|data| data.join("kernels").join(NAME));
     let prefixed = folders_in("PATH").into_iter().filter_map(|bin| kernel_folder(Some(bin.parent()?)).ok());
-    let mut folders = own_folder().into_iter().chain(listed).chain(kernel_folder(None)).chain(prefixed);
+    let mut folders = home().into_iter().chain(listed).chain(kernel_folder(None)).chain(prefixed);
     folders
         .find(|folder| folder.join("kernel.json").exists())
         .context("it is not installed: run `shaderbook install`")
@@ -45,7 +45,8 @@ fn check_kernel(toolchain: Option<&Toolchain>) -> Result<String> {
     let folder = installed_kernel()?;
     if let Some(toolchain) = toolchain {
         ensure!(
-            library::find(toolchain, &folder).is_some(),
+            library::find(toolchain, &folder).is_some()
+                || (!folder.join(NAME).exists() && library::can_build(&folder)),
             "the one in {} was built for another version of Rust or of shaderbook: run `shaderbook install`",
             folder.display()
         );
@@ -56,6 +57,7 @@ fn check_kernel(toolchain: Option<&Toolchain>) -> Result<String> {
 pub fn run() -> ExitCode {
     let found = |program, fix| which::which(program).map(|path| path.display().to_string()).context(fix);
     let toolchain = Toolchain::find();
+    let has_rust = toolchain.is_ok();
     let (source, kernel) =
         (toolchain.as_ref().ok().map(Toolchain::source), check_kernel(toolchain.as_ref().ok()));
     let checks = [
@@ -76,6 +78,10 @@ pub fn run() -> ExitCode {
     for (name, check) in checks {
         match check {
             Some(Ok(finding)) => println!("ok       {name}: {finding}"),
+            // GLSL cells work without these.
+            Some(Err(error)) if !has_rust && ["Rust", "linker"].contains(&name) => {
+                println!("optional {name}: {error}")
+            }
             Some(Err(error)) => {
                 println!("MISSING  {name}: {error}");
                 code = ExitCode::FAILURE;

@@ -60,7 +60,7 @@ fn manifests() -> Result<[Table; 2]> {
     Ok([real, outline])
 }
 
-fn unpack(toolchain: &Toolchain, kernel_folder: &Path) -> Result<()> {
+pub fn unpack(toolchain: &Toolchain, kernel_folder: &Path) -> Result<()> {
     for (name, manifest) in [SOURCE, OUTLINE].into_iter().zip(manifests()?) {
         for (path, text) in THIN_SOURCES {
             let file = kernel_folder.join(name).join(path);
@@ -141,6 +141,10 @@ pub fn install(toolchain: &Toolchain, new: &Path, old: &Path) -> Result<()> {
     build(toolchain, new, &new.join(name), &|line| println!("{line}"))
 }
 
+pub fn can_build(kernel_folder: &Path) -> bool {
+    kernel_folder.join(SOURCE).exists()
+}
+
 /// The build for this toolchain, if there is one.
 pub fn find(toolchain: &Toolchain, kernel_folder: &Path) -> Option<PathBuf> {
     let name = build_name(toolchain);
@@ -151,20 +155,15 @@ pub fn find(toolchain: &Toolchain, kernel_folder: &Path) -> Option<PathBuf> {
     builds.find(|build| shared_object(build).exists())
 }
 
-/// The build for this toolchain. After a change of toolchain it is made in the user's cache, as the install may be read-only.
+/// The build for this toolchain. If there is none, it is made in the user's cache, as the install may be read-only.
 pub fn find_or_build(toolchain: &Toolchain, kernel_folder: &Path, report: &dyn Fn(&str)) -> Result<PathBuf> {
     if let Some(build) = find(toolchain, kernel_folder) {
         return Ok(build);
     }
-    ensure!(
-        kernel_folder.join(SOURCE).exists(),
-        "{} has no library: run `shaderbook install`",
-        kernel_folder.display()
-    );
-    report(&format!(
-        "Rust has changed since shaderbook was installed. Building its library once for {}.",
-        toolchain.version
-    ));
+    ensure!(can_build(kernel_folder), "{} has no library: run `shaderbook install`", kernel_folder.display());
+    which::which("cc")
+        .context("Rust cells need a linker: on Debian or Ubuntu, `sudo apt-get install build-essential`")?;
+    report(&format!("Building the library that Rust cells use, once for {}.", toolchain.version));
     let cache = cache_folder().context("there is no cache folder to build in: run `shaderbook install`")?;
     fs::create_dir_all(&cache).with_context(|| format!("cannot write to {}", cache.display()))?;
     let lock = File::create(cache.join("lock"))?;

@@ -6,15 +6,17 @@ mod outline;
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf, absolute};
-use std::process::Command;
 use std::{env, fs, io};
 
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use crate::process::toolchain::{RECORD, Toolchain};
+use crate::process::toolchain::{RECORD, Toolchain, own_folder};
 
 const NAME: &str = "shaderbook";
+const LOGO: &str = include_str!("logo.svg");
+/// The wheel has the program in `bin`, four levels up from the kernel's folder.
+const PROGRAM_IN_WHEEL: &str = "{resource_dir}/../../../../bin/shaderbook";
 
 fn kernel_folder(prefix: Option<&Path>) -> Result<PathBuf> {
     let data = match (prefix, env::var_os("JUPYTER_DATA_DIR")) {
@@ -28,6 +30,17 @@ fn kernel_folder(prefix: Option<&Path>) -> Result<PathBuf> {
     Ok(absolute(data.context("there is no home folder: give --prefix")?)?.join("kernels").join(NAME))
 }
 
+/// The running kernel's folder: the one that `install` put the program in, or else the wheel's.
+pub fn home() -> Result<PathBuf> {
+    let own = own_folder()?;
+    if own.ends_with("bin") { kernel_folder(own.parent()) } else { Ok(own) }
+}
+
+/// Whether the wheel's other parts are installed beside the kernel.
+pub fn has_wheel() -> bool {
+    home().is_ok_and(|home| home.join("../../labextensions").join(NAME).exists())
+}
+
 /// Other accounts may use this install, whatever the umask or a crate's own modes say.
 fn make_readable(path: &Path) -> io::Result<()> {
     let metadata = fs::metadata(path)?;
@@ -39,17 +52,39 @@ fn make_readable(path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn add_rust_source(toolchain: &Toolchain) -> Result<()> {
+pub fn add_rust_source(toolchain: &Toolchain, report: &dyn Fn(&str)) -> Result<()> {
     if toolchain.source().is_err() {
-        println!("Running `rustup component add rust-src`, which Rust cells need.");
-        Command::new("rustup").args(["component", "add", "rust-src"]).status().ok();
+        report("Running `rustup component add rust-src`, which Rust cells need.");
+        Toolchain::rustup().args(["component", "add", "rust-src"]).output().ok();
     }
     toolchain.source().map(drop)
 }
 
+fn describe_kernel(folder: &Path, program: &Path, rust_source: Option<String>) -> io::Result<()> {
+    let mut specification = json!({
+        "argv": [program, "kernel", "{connection_file}"],
+        "display_name": NAME,
+        "language": "rust",
+        "interrupt_mode": "message",
+    });
+    if let Some(source) = rust_source {
+        specification["env"] = json!({ "RUST_SRC_PATH": source });
+    }
+    fs::write(folder.join("logo-svg.svg"), LOGO)?;
+    fs::write(folder.join("kernel.json"), format!("{specification:#}\n"))
+}
+
+/// Writes the kernel's folder as the wheel holds it: with the library's source, and with no program or build.
+pub fn stage(prefix: &Path) -> Result<()> {
+    let folder = kernel_folder(Some(prefix))?;
+    library::unpack(&Toolchain::find()?, &folder)?;
+    describe_kernel(&folder, Path::new(PROGRAM_IN_WHEEL), None)?;
+    Ok(make_readable(&folder)?)
+}
+
 pub fn install(prefix: Option<&Path>) -> Result<()> {
     let (folder, toolchain) = (kernel_folder(prefix)?, Toolchain::find()?);
-    add_rust_source(&toolchain)?;
+    add_rust_source(&toolchain, &|line| println!("{line}"))?;
     let kernels = folder.parent().context("the kernel's folder has a parent")?;
     // An older install stays whole until the new one is.
     let staging = fs::create_dir_all(kernels)
@@ -61,16 +96,7 @@ pub fn install(prefix: Option<&Path>) -> Result<()> {
     fs::create_dir(&new)?;
     fs::copy(env::current_exe()?, new.join(NAME))?;
     fs::write(new.join(RECORD), toolchain.sysroot.as_os_str().as_encoded_bytes())?;
-    let mut specification = json!({
-        "argv": [folder.join(NAME), "kernel", "{connection_file}"],
-        "display_name": NAME,
-        "language": "rust",
-        "interrupt_mode": "message",
-    });
-    if let Ok(source) = env::var("RUST_SRC_PATH") {
-        specification["env"] = json!({ "RUST_SRC_PATH": source });
-    }
-    fs::write(new.join("kernel.json"), format!("{specification:#}\n"))?;
+    describe_kernel(&new, &folder.join(NAME), env::var("RUST_SRC_PATH").ok())?;
     library::install(&toolchain, &new, &folder)?;
     make_readable(&new)?;
     if folder.exists() {

@@ -11,6 +11,7 @@ pub struct Request {
     /// The way back to the client.
     identities: Vec<Bytes>,
     pub content: Value,
+    metadata: Value,
 }
 
 pub fn message(kind: &str, content: Value) -> JupyterMessage {
@@ -24,8 +25,18 @@ impl Request {
         Ok(Request {
             header: serde_json::from_slice(&raw.jparts[0])?,
             content: Value::Object(serde_json::from_slice(&raw.jparts[3])?),
+            metadata: serde_json::from_slice(&raw.jparts[2]).unwrap_or_default(),
             identities: raw.zmq_identities,
         })
+    }
+
+    pub fn id(&self) -> &str {
+        &self.header.msg_id
+    }
+
+    /// JupyterLab sends it with a cell's code.
+    pub fn cell_id(&self) -> &str {
+        self.metadata["cellId"].as_str().unwrap_or("")
     }
 
     pub fn kind(&self) -> &str {

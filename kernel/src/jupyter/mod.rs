@@ -1,6 +1,7 @@
 //! The Jupyter protocol. One thread tends the sockets, and another runs the cells.
 
 mod channels;
+mod extension;
 mod flood;
 mod frontend;
 mod history;

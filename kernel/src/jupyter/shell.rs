@@ -9,11 +9,13 @@ use crossbeam_channel::RecvTimeoutError;
 use serde_json::{Map, Value, json};
 
 use super::channels::Channel;
+use super::extension;
 use super::frontend::JupyterFrontend;
 use super::history::History;
 use super::message::Request;
 use crate::cells::{Cells, is_complete};
 use crate::frontend::{Completions, Failure};
+use crate::install;
 
 /// Run All sends its cells in a burst. After an error, those that follow within this time are not run.
 const BURST_GAP: Duration = Duration::from_millis(15);
@@ -40,7 +42,7 @@ pub fn kernel_info() -> Value {
             "version": "2024",
             "mimetype": "text/rust",
             "file_extension": ".rs",
-            "pygments_lexer": "rust",
+            "pygments_lexer": if install::has_wheel() { "shaderbook" } else { "rust" },
             "codemirror_mode": "rust",
         },
         "banner": "shaderbook: Rust cells that draw, and GLSL cells that start with %%shader",
@@ -112,11 +114,14 @@ impl Shell {
             "comm_info_request" => json!({ "status": "ok", "comms": {} }),
             "shutdown_request" => shutdown_reply(request),
             "comm_open" => {
-                self.frontend.publisher.send(
-                    request,
-                    "comm_close",
-                    json!({ "comm_id": request.text("comm_id"), "data": {} }),
-                );
+                let data = match request.text("target_name") {
+                    extension::COMM_TARGET => self
+                        .frontend
+                        .silently(|| extension::answer(&mut self.cells, &request.content["data"])),
+                    _ => json!({}),
+                };
+                let content = json!({ "comm_id": request.text("comm_id"), "data": data });
+                self.frontend.publisher.send(request, "comm_close", content);
                 return None;
             }
             _ => return None,
@@ -132,6 +137,7 @@ impl Shell {
         let count = self.history.len();
         self.frontend.direct_to(Some(request).filter(|_| !is_silent));
         self.frontend.publish("execute_input", json!({ "code": code, "execution_count": count }));
+        self.cells.enter(request.cell_id());
         let outcome = self.cells.execute(code, count);
         self.frontend.flush(outcome.as_ref().is_err_and(|failure| failure.kind == "Interrupted"));
         let mut reply = match outcome {

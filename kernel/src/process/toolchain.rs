@@ -31,6 +31,10 @@ pub fn own_folder() -> Result<PathBuf> {
     Ok(env::current_exe()?.canonicalize()?.parent().context("the program is in no folder")?.into())
 }
 
+fn cargo_home() -> Option<PathBuf> {
+    env::var_os("CARGO_HOME").map(PathBuf::from).or(env::home_dir().map(|home| home.join(".cargo")))
+}
+
 impl Toolchain {
     fn of(rustc: &Path) -> Option<Toolchain> {
         // From the root folder, rustup sees no rust-toolchain.toml of a project that holds the notebook.
@@ -46,10 +50,8 @@ impl Toolchain {
     }
 
     pub fn find() -> Result<Toolchain> {
-        let cargo_home =
-            env::var_os("CARGO_HOME").map(PathBuf::from).or(env::home_dir().map(|home| home.join(".cargo")));
         let recorded = fs::read_to_string(own_folder()?.join(RECORD)).ok().map(PathBuf::from);
-        let elsewhere = [cargo_home, recorded].into_iter().flatten().map(|root| root.join("bin"));
+        let elsewhere = [cargo_home(), recorded].into_iter().flatten().map(|root| root.join("bin"));
         let (path, mut too_old) = (user_value("PATH").unwrap_or_default(), None);
         for folder in env::split_paths(&path).chain(elsewhere) {
             match Toolchain::of(&folder.join("rustc")) {
@@ -82,6 +84,14 @@ impl Toolchain {
         let mut cargo = Command::new(own.unwrap_or_else(|| "cargo".into()));
         cargo.env("RUSTC", self.rustc()).stdin(Stdio::null());
         cargo
+    }
+
+    /// It acts on the toolchain that [`Toolchain::find`] finds through rustup.
+    pub fn rustup() -> Command {
+        let own = cargo_home().map(|home| home.join("bin/rustup")).filter(|rustup| rustup.exists());
+        let mut rustup = Command::new(own.unwrap_or_else(|| "rustup".into()));
+        with_user_environment(&mut rustup).current_dir("/");
+        rustup
     }
 
     fn ask(&self, arguments: &[&str]) -> Result<String> {

@@ -7,6 +7,7 @@ use super::diagnostic::{CompileError, Place};
 use super::glsl_strings;
 use super::source_map::{Role, Sources, Span, origin_of_line};
 use crate::frontend::Failure;
+use shaderbook::host::QuotedLine;
 
 /// Later errors are mostly echoes of the first.
 const MOST_ERRORS: usize = 5;
@@ -87,7 +88,7 @@ pub fn fault(fault: &Fault, statement: Option<Span>, shader: Option<&Error>, sou
         report += &format!("\n  {word} {}: {}", sources.place(span), sources.quote(span, "").text.trim());
     }
     let quoted = shader.filter(|error| reason.contains(&error.to_string())).map(|error| &error.quoted_lines);
-    for (number, glsl) in quoted.into_iter().flatten() {
+    for QuotedLine { number, text: glsl, .. } in quoted.into_iter().flatten() {
         if let Some(span) = glsl_strings::find(*number, glsl.trim(), sources) {
             let cell = sources.quote(span, "");
             report += &format!("\n  the shader's line {number} is line {} of {}", cell.line, cell.source);

@@ -5,7 +5,7 @@ mod cell;
 mod commands;
 mod diagnostic;
 mod errors;
-mod glsl_strings;
+pub mod glsl_strings;
 mod hints;
 mod item;
 mod items;
@@ -86,6 +86,6 @@ impl RustCells {
 
     pub fn inspect(&mut self, cell: &str, cursor: usize) -> Option<Data> {
         let (text, html) = self.notebook.inspect(cell, cursor, self.evcxr.wait().ok()?)?;
-        Some(data_of(Bundle { text, png: None, html: Some(html) }))
+        Some(data_of(Bundle { text, html: Some(html), ..Bundle::default() }))
     }
 }

@@ -10,7 +10,8 @@ use flate2::{Compression, write::ZlibEncoder};
 use self::scene::Read;
 use crate::display::html;
 use crate::values::error::Result;
-use crate::values::view::View;
+use crate::values::panel::{Panel, Variant};
+use serde_json::{Map, json};
 
 const PLAYER: &str = concat!(
     include_str!("player/objects.js"),
@@ -20,13 +21,32 @@ const PLAYER: &str = concat!(
     include_str!("player/orbit.js"),
     include_str!("player/machine.js"),
     include_str!("player/pointer.js"),
+    include_str!("player/keyboard.js"),
+    include_str!("player/widgets.js"),
+    include_str!("player/style.js"),
+    include_str!("player/state.js"),
+    include_str!("player/panel.js"),
     include_str!("player/view.js"),
+    "if (!customElements.get(tag)) customElements.define(tag, LiveView);",
 );
 
-pub fn html(view: &View, still: &str, read: Read) -> Result<String> {
+/// Of the data that `player/scene.d.ts` describes. The JupyterLab extension plays it from saved notebooks.
+const FORMAT_VERSION: u32 = 1;
+/// The player hides this.
+const WHY_STILL: &str = "This is a still. It plays in a trusted notebook, or once its cell has run.";
+
+pub fn html(Panel { parameters, variants }: &Panel, still: &str, read: Read) -> Result<String> {
+    let mut resources = Map::new();
+    let variants = variants.iter().map(|variant| match variant {
+        Variant::Live(view) => scene::json(view, &mut resources, read),
+        Variant::Png(png) => Ok(json!({ "png": BASE64_STANDARD.encode(png) })),
+    });
+    let variants = variants.collect::<Result<Vec<_>>>()?;
+    let mut data = json!({ "version": FORMAT_VERSION, "parameters": parameters });
+    (data["variants"], data["resources"]) = (variants.into(), resources.into());
     // As base64, nothing of the user's text can mean anything to HTML.
-    let packed = pack(scene::json(view, read)?.to_string().as_bytes());
-    Ok(html::element("live", PLAYER, ("scene", &packed), still))
+    let packed = pack(data.to_string().as_bytes());
+    Ok(html::element("live", PLAYER, ("scene", &packed), &(still.to_owned() + &html::paragraph(WHY_STILL))))
 }
 
 /// As zlib in base64.

@@ -34,7 +34,8 @@ struct Scene<'a, 'r> {
     positions: HashMap<Id, usize>,
 }
 
-pub fn json(view: &View, read: Read) -> Result<Value> {
+/// Adds what the view reads to `resources`, which the views of a panel share.
+pub fn json(view: &View, resources: &mut Map<String, Value>, read: Read) -> Result<Value> {
     let mut scene =
         Scene { view, read, resources: Map::new(), passes: Vec::new(), positions: HashMap::new() };
     for recording in view.feedback.iter().flatten() {
@@ -42,6 +43,7 @@ pub fn json(view: &View, read: Read) -> Result<Value> {
     }
     view.buffer_feedback.iter().flatten().try_for_each(|buffer| scene.add_feedback(buffer))?;
     scene.add_source(&view.recording, Attachment::Color(0))?;
+    resources.append(&mut scene.resources);
     let control = |Control { label, kind, start, followers, .. }: &Control| {
         let zooms = followers.iter().any(|(_, role)| *role == Role::Zoom);
         json!({ "label": label, "kind": kind, "start": start, "zooms": zooms })
@@ -51,7 +53,6 @@ pub fn json(view: &View, read: Read) -> Result<Value> {
     Ok(json!({
         "passes": scene.passes,
         "shown": view.recording.id().to_string(),
-        "resources": scene.resources,
         "controls": view.controls.iter().map(control).collect::<Vec<_>>(),
         "feedback": targets.chain(buffers).map(|pair| pair.map(|id| id.to_string())).collect::<Vec<_>>(),
     }))

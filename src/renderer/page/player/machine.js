@@ -1,10 +1,17 @@
 // Executes a scene's calls.
 
-import { Objects, bytesOf } from "./objects.js";
+import { Objects, bytesOf, paint } from "./objects.js";
 import { orbited } from "./orbit.js";
 import { link } from "./programs.js";
 import { copy, readFrom, targetOf } from "./targets.js";
 import { allocate, checkFiltering, faceTarget, hasLayers, upload } from "./textures.js";
+
+// The name may come from a notebook that is not trusted.
+/** @param {any} gl @param {string} name @param {any[]} values */
+const callByName = (gl, name, ...values) => {
+  if (!Object.hasOwn(WebGL2RenderingContext.prototype, name)) throw new Error("it makes a call that WebGL does not have");
+  gl[name](...values);
+};
 
 export class Machine {
   objects = new Objects();
@@ -16,9 +23,11 @@ export class Machine {
   /** @type {Map<string, WebGLTexture>} */
   textures = new Map();
 
-  /** @param {Scene} scene */
-  constructor(scene) {
+  /** @param {Scene} scene @param {Panel["resources"]} resources @param {(control: Control) => number[] | undefined} movedValue */
+  constructor(scene, resources, movedValue) {
     this.scene = scene;
+    this.resources = resources;
+    this.movedValue = movedValue;
     this.passes = new Map(scene.passes.map((pass) => [pass.id, pass]));
   }
 
@@ -34,7 +43,7 @@ export class Machine {
     gl.bindBuffer(target, objects.once(id + (target === gl.ELEMENT_ARRAY_BUFFER), () => {
       const [buffer, capture] = [objects.create("Buffer"), this.passes.get(id)?.capture];
       gl.bindBuffer(target, buffer);
-      gl.bufferData(target, capture ? new Uint8Array(capture.bytes) : bytesOf(this.scene.resources[id].bytes), gl.DYNAMIC_COPY);
+      gl.bufferData(target, capture ? new Uint8Array(capture.bytes) : bytesOf(this.resources[id].bytes), gl.DYNAMIC_COPY);
       return buffer;
     }));
   }
@@ -43,7 +52,7 @@ export class Machine {
   /** @param {any[]} call @returns {WebGLTexture} */
   prepareTexture([, target, id, { mipmaps: { generated, range } }]) {
     const { gl, objects } = this;
-    const { size, internal, levels, parts } = /** @type {Picture} */ (this.scene.resources[id]);
+    const { size, internal, levels, parts } = /** @type {Picture} */ (this.resources[id]);
     const [first] = parts;
     if (target === gl.TEXTURE_2D && parts.length === 1 && !first.texels && !generated) {
       return targetOf(objects, this.pass(first.pass)).textures[first.attachment];
@@ -84,7 +93,7 @@ export class Machine {
     gl.activeTexture(gl.TEXTURE0 + unit);
     gl.bindTexture(target, this.textureOf(call));
     if (keys) gl.texSubImage2D(target, 0, 0, 0, 256, 3, gl.RED, gl.UNSIGNED_BYTE, new Uint8Array(keys));
-    if (id && !this.frames) checkFiltering(gl, this.scene.resources[id], parameters);
+    if (id && !this.frames) checkFiltering(gl, this.resources[id], parameters);
     gl.bindSampler(unit, objects.once(String(parameters), () => {
       const sampler = objects.create("Sampler");
       for (const [parameter, value] of parameters) gl.samplerParameterf(sampler, parameter, value);
@@ -94,19 +103,19 @@ export class Machine {
 
   /** @param {Pass} pass @param {string} name @param {any} given @param {Driver | undefined} driver */
   call(pass, name, given, driver) {
-    const [gl, value] = [/** @type {any} */ (this.gl), driver && this.scene.controls[driver.control].value];
+    const [gl, value] = [/** @type {any} */ (this.gl), driver && this.movedValue(this.scene.controls[driver.control])];
     const driven = (/** @type {number[]} */ recorded) => {
       if (!driver || !value) return recorded;
       return driver.motion ? orbited(driver.motion, recorded, value) : value.map((part, at) => part * (driver.scale?.[at % 2] ?? 1));
     };
     if (name === "useProgram") {
       const captured = pass.capture?.varying;
-      this.program = this.objects.once(given + captured, () => link(this.objects, this.scene.resources[given], captured));
+      this.program = this.objects.once(given + captured, () => link(this.objects, this.resources[given], captured));
       gl.useProgram(this.program.program);
       for (const [binding, buffer] of this.program.buffers.entries()) gl.bindBufferBase(gl.UNIFORM_BUFFER, binding, buffer);
     } else if (name === "uniform") {
       const { setter } = this.program.uniforms[given[0]];
-      gl[setter](this.program.locations[given[0]], ...(setter.includes("Matrix") ? [false] : []), driven(given[1]));
+      callByName(gl, setter, this.program.locations[given[0]], ...(setter.includes("Matrix") ? [false] : []), driven(given[1]));
     } else if (name === "blockMember") {
       const [uniform, binding, offset, words] = given;
       const array = this.program.uniforms[uniform].setter.endsWith("fv") ? Float32Array : Int32Array;
@@ -115,7 +124,7 @@ export class Machine {
     } else if (name === "texture") {
       this.bindTexture(given, value);
     } else if (name === "readFrom") {
-      const [{ pass: source, attachment }] = this.scene.resources[given].parts;
+      const [{ pass: source, attachment }] = this.resources[given].parts;
       readFrom(gl, targetOf(this.objects, this.pass(source)).framebuffer, this.pass(source).attachments[attachment]);
     } else if (name === "attribute") {
       const { location, feedback, buffer, size, scalar, integer, normalized, stride, offset, divisor } = given;
@@ -131,7 +140,7 @@ export class Machine {
     } else if (name === "drawArraysInstanced" && pass.capture) {
       this.capture(pass.id, given);
     } else {
-      gl[name](...[given].flat());
+      callByName(gl, name, ...[given].flat());
     }
   }
 
@@ -186,8 +195,6 @@ export class Machine {
     if (gl.canvas.width !== last.width || gl.canvas.height !== last.height) Object.assign(gl.canvas, { width: last.width, height: last.height });
     copy(gl, last, 0, targetOf(this.objects, last).framebuffer, null);
     if (!this.frames++ && gl.getError()) throw new Error("this browser refuses one of its calls");
-    const flat = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    flat.globalCompositeOperation = "copy";
-    flat.drawImage(gl.canvas, 0, 0);
+    paint(canvas, gl.canvas);
   }
 }

@@ -23,6 +23,15 @@ export const bytesOf = (base64) => {
   return bytes;
 };
 
+/** @param {HTMLCanvasElement} canvas @param {CanvasImageSource & { width: number, height: number }} picture */
+export const paint = (canvas, picture) => {
+  const { width, height } = picture;
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const flat = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  flat.globalCompositeOperation = "copy";
+  flat.drawImage(picture, 0, 0);
+};
+
 export class Objects {
   gl = context();
   /** @type {Map<string, any>} */

@@ -1,6 +1,10 @@
 // Binds the mouse or an orbit to the pointer and to the keys that stand in for it.
 
-/** @typedef {{ canvas: HTMLCanvasElement, set(control: Control, value: number[]): void, afterFrame: (() => void)[] }} Stage */
+/**
+ * `afterFrame` takes what ends something that lasts for one frame, such as a click.
+ * @typedef {{ canvas: HTMLCanvasElement, get(control: Control): number[], set(control: Control, value: number[]): void,
+ *   afterFrame: (() => void)[] }} Stage
+ */
 
 /** @param {HTMLCanvasElement} canvas @param {PointerEvent} event */
 const placeOf = (canvas, event) => {
@@ -29,11 +33,13 @@ const arrows = (move) => ({
 /** @param {Stage} stage @param {Control} control */
 export const followMouse = (stage, control) => {
   const [{ canvas }, { length }] = [stage, control.start];
-  const current = () => control.value ?? control.start;
+  const current = () => stage.get(control);
   const place = (/** @type {number[]} */ at) => stage.set(control, [...at, ...current().slice(2)]);
   // Shadertoy marks the end of a click, and of a drag, by a minus sign.
   const negate = (/** @type {number} */ first) => stage.set(control, current().map((part, at) => (at < first ? part : -Math.abs(part))));
   canvas.addEventListener("pointerdown", (event) => {
+    // In JupyterLab, that asks about the pixel.
+    if (event.altKey) return;
     canvas.setPointerCapture(event.pointerId);
     stage.set(control, [...placeOf(canvas, event), ...placeOf(canvas, event)].slice(0, length));
     stage.afterFrame.push(() => negate(3));
@@ -43,14 +49,14 @@ export const followMouse = (stage, control) => {
   });
   canvas.addEventListener("lostpointercapture", () => negate(2));
   takeInput(canvas, `${control.label}: drag, or use the arrow keys`, arrows((right, up) => place([current()[0] + right, current()[1] + up])));
-  Object.assign(canvas.style, { touchAction: "none", cursor: "crosshair" });
+  canvas.style.cursor = "crosshair";
 };
 
 /** @param {Stage} stage @param {Control} control */
 export const followOrbit = (stage, control) => {
   const { canvas } = stage;
   const move = (/** @type {number} */ right, /** @type {number} */ up, factor = 1) => {
-    const [yaw, pitch, zoom] = control.value ?? control.start;
+    const [yaw, pitch, zoom] = stage.get(control);
     stage.set(control, [yaw + right / 100, pitch - up / 100, control.zooms ? Math.min(Math.max(zoom * factor, 0.01), 100) : 1]);
   };
   /** @type {Map<number, number[]>} */
@@ -80,5 +86,5 @@ export const followOrbit = (stage, control) => {
   }, { passive: false });
   const zoom = (/** @type {number} */ factor) => () => move(0, 0, factor);
   takeInput(canvas, `${control.label}: drag, or use the arrow keys`, { ...arrows(move), "+": zoom(1.25), "=": zoom(1.25), "-": zoom(0.8) });
-  Object.assign(canvas.style, { touchAction: "none", cursor: "grab" });
+  canvas.style.cursor = "grab";
 };

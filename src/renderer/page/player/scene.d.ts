@@ -1,4 +1,5 @@
-// What page/scene.rs writes. Every rule was applied before that, so the player has none.
+// What page/mod.rs and page/scene.rs write. Every rule was applied before that, so the player has none.
+// Notebooks store this, and the extension plays what they stored: a change needs a new version, beside this one.
 
 type GL = WebGL2RenderingContext;
 
@@ -50,16 +51,28 @@ interface Control {
   kind: any;
   start: number[];
   zooms: boolean;
-  value?: number[];
 }
 
 interface Scene {
   /** Each after those that it reads. */
   passes: Pass[];
   shown: string;
-  /** Programs, buffers and pictures, by id. */
-  resources: Record<string, any>;
   controls: Control[];
   /** Between frames, the first pass or buffer of each pair takes the contents of the second. */
   feedback: string[][];
+}
+
+interface Parameter {
+  name: string;
+  widget: "slider" | "menu" | "tickBox";
+  values: string[];
+}
+
+interface Panel {
+  version: 1;
+  parameters: Parameter[];
+  /** One for each combination of values. The last parameter changes fastest. */
+  variants: (Scene | { png: string })[];
+  /** Programs, buffers and pictures, by id. */
+  resources: Record<string, any>;
 }

@@ -1,44 +1,95 @@
-// The element that plays a scene, and its controls. `tag` is the element's name.
+// The element that plays a panel. Its children are the still. With `data-waits`, it starts only on a click.
 
+import { isForPage } from "./keyboard.js";
 import { Machine } from "./machine.js";
-import { bytesOf, context } from "./objects.js";
-import { followMouse, followOrbit } from "./pointer.js";
+import { bytesOf, context, paint } from "./objects.js";
+import { parameterRows, variantRows } from "./panel.js";
+import { State } from "./state.js";
+import { STYLE } from "./style.js";
+import { element } from "./widgets.js";
 
-/** @param {string} name @param {object} properties @param {(Node | string)[]} children @returns {any} */
-const element = (name, properties, ...children) => {
-  const made = Object.assign(document.createElement(name), properties);
-  made.append(...children);
-  return made;
+// JupyterLab moves a cell by making its outputs anew. For that long, a view's state waits here under its data.
+/** @type {Map<string, State>} */
+const parked = new Map();
+const PARKED_MILLISECONDS = 500;
+
+/** @param {string} packed @returns {Promise<Panel>} */
+const unpack = async (packed) => {
+  const stream = new Blob([bytesOf(packed)]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const panel = await new Response(stream).json();
+  if (panel.version !== 1) throw new Error("it needs a newer shaderbook");
+  return panel;
 };
 
-class LiveView extends HTMLElement {
+export class LiveView extends HTMLElement {
   visible = false;
-  playing = false;
+  stopped = false;
+  /** @type {State} */
+  state = /** @type {any} */ (null);
   /** @type {Machine | null} */
   machine = null;
-  /** @type {Promise<Scene> | null} */
-  scene = null;
   /** @type {HTMLCanvasElement} */
-  canvas = element("canvas", { style: "display:block;max-width:100%" });
-  /** @type {((seconds: number) => void)[]} */
-  tickers = [];
-  // Each ends something that lasts for one frame, such as a click.
+  canvas = element("canvas", {});
   /** @type {(() => void)[]} */
   afterFrame = [];
+  /** @type {import("./widgets.js").Row[][]} */
+  rows = [];
+  // The variant that the rows and the canvas were made for.
+  /** @type {object | null} */
+  laidOut = null;
   request = 0;
   lastTime = 0;
   observer = new IntersectionObserver((entries) => this.setVisible(entries[entries.length - 1].isIntersecting));
+  root = this.attachShadow({ mode: "open" });
 
   connectedCallback() {
-    this.style.display = "block";
-    // Keeps JupyterLab's shortcuts off the arrow keys.
-    this.dataset.lmSuppressShortcuts = "true";
+    if (!this.root.hasChildNodes()) {
+      this.showStill();
+      this.addEventListener("keydown", (event) => this.shareKey(event));
+      this.addEventListener("focusout", () => this.removeAttribute("data-lm-suppress-shortcuts"));
+      if ("waits" in this.dataset) this.waitForClick();
+      setTimeout(() => this.takeParkedState());
+    }
+    if (parked.get(this.packed) === this.state) parked.delete(this.packed);
     this.observer.observe(this);
   }
 
   disconnectedCallback() {
     this.observer.disconnect();
     this.setVisible(false);
+    if (!this.state) return;
+    parked.set(this.packed, this.state);
+    setTimeout(() => parked.get(this.packed) === this.state && parked.delete(this.packed), PARKED_MILLISECONDS);
+  }
+
+  /** @param {KeyboardEvent} event */
+  shareKey(event) {
+    this.toggleAttribute("data-lm-suppress-shortcuts", !isForPage(event));
+    if (event.key !== "Escape") return;
+    /** @type {HTMLElement | null} */ (this.root.activeElement)?.blur();
+    /** @type {HTMLElement | null} */ (this.closest(".jp-Cell"))?.focus({ preventScroll: true });
+  }
+
+  get packed() {
+    return this.dataset.scene ?? "";
+  }
+
+  takeParkedState() {
+    const state = parked.get(this.packed);
+    if (!state || this.laidOut) return;
+    parked.delete(this.packed);
+    Object.assign(this, { state, stopped: false }).redraw();
+  }
+
+  /** @param {Node[]} beneath */
+  showStill(...beneath) {
+    this.root.replaceChildren(element("style", {}, STYLE), element("slot", {}), element("section", {}, element("footer", {}, ...beneath)));
+  }
+
+  waitForClick() {
+    const onclick = () => Object.assign(this, { stopped: false }).redraw();
+    this.showStill(element("button", { type: "button", onclick }, "Start"), element("small", {}, "This notebook is not trusted, so its shader waits for you."));
+    this.stopped = true;
   }
 
   // Off screen, a view does no work, and holds no GL objects unless they are a simulation's state.
@@ -47,7 +98,7 @@ class LiveView extends HTMLElement {
     this.visible = visible;
     this.lastTime = 0;
     if (visible) this.redraw();
-    else if (!this.isConnected || !this.machine?.scene.feedback.length) this.release();
+    else if (!this.isConnected || !this.state?.isSimulation) this.release();
   }
 
   release() {
@@ -55,117 +106,83 @@ class LiveView extends HTMLElement {
     this.machine = null;
   }
 
-  async load() {
-    const stream = new Blob([bytesOf(this.dataset.scene ?? "")]).stream().pipeThrough(new DecompressionStream("deflate"));
-    return /** @type {Scene} */ (await new Response(stream).json());
+  /** @param {Control} control */
+  get(control) {
+    return this.state.movedValue(control) ?? control.start;
+  }
+
+  /** @param {Control} control @param {number[]} value */
+  set(control, value) {
+    this.state.values.set(this.state.keyOf(control), value);
+    this.redraw();
   }
 
   redraw() {
+    if (this.stopped) return;
     this.request ||= requestAnimationFrame(async (time) => {
       try {
-        const scene = await (this.scene ??= this.load());
+        const panel = this.state?.panel ?? (await unpack(this.packed));
+        this.state ??= new State(panel);
+        const { variant } = this.state;
+        const picture = "png" in variant ? await createImageBitmap(new Blob([bytesOf(variant.png)])) : null;
         this.request = 0;
-        if (this.visible) this.frame(scene, time);
+        if (variant !== this.state.variant) this.redraw();
+        else if (this.visible) this.frame(picture, time);
       } catch (error) {
-        this.release();
-        this.title = `Showing a still picture: ${error}`;
-        this.shadowRoot?.replaceChildren(element("slot", {}));
+        this.fail(error);
       }
     });
   }
 
-  /** @param {Scene} scene @param {number} time */
-  frame(scene, time) {
-    if (this.machine?.gl !== context()) this.machine = new Machine(scene);
-    const advance = this.playing && this.lastTime > 0;
-    if (advance) for (const tick of this.tickers) tick((time - this.lastTime) / 1000);
-    this.lastTime = this.playing ? time : 0;
-    const { width, height } = this.machine.pass(scene.shown);
-    if (!this.shadowRoot) Object.assign(this.canvas, { width, height });
-    this.machine.render(this.canvas, advance);
+  /** @param {unknown} error */
+  fail(error) {
+    // A view that has played, and then lost its context, starts again in a new one.
+    const mayGoOn = this.laidOut && this.machine?.gl.isContextLost();
+    this.release();
+    this.request = 0;
+    if (mayGoOn) return this.redraw();
+    this.stopped = true;
+    this.showStill(element("small", {}, `This is a still, because ${error instanceof Error ? error.message : error}.`));
+  }
+
+  /** @param {ImageBitmap | null} picture @param {number} time */
+  frame(picture, time) {
+    const { state } = this;
+    const canvas = state.variant === this.laidOut ? this.canvas : element("canvas", {});
+    if (picture) paint(canvas, picture);
+    else this.render(/** @type {Scene} */ (state.variant), canvas, time);
     for (const end of this.afterFrame.splice(0)) end();
-    if (!this.shadowRoot) this.attachShadow({ mode: "open" }).append(this.canvas, ...this.panel(scene));
-    if (this.playing) this.redraw();
+    if (canvas !== this.canvas) this.layOut(canvas);
+    for (const row of this.rows.flat()) row.update();
+    if (state.playing && state.moves) this.redraw();
   }
 
-  /** @param {Scene} scene */
-  panel({ controls, feedback }) {
-    const row = (/** @type {(Node | string)[]} */ ...parts) => element("label", { style: "display:flex;gap:0.6em;align-items:center;margin-top:0.3em" }, ...parts);
-    const rows = controls.map((control) => {
-      const output = element("output", { style: "font-variant-numeric:tabular-nums" });
-      const shown = (/** @type {number[]} */ value) => (control.kind === "keyboard" ? [] : value);
-      const show = (/** @type {number[]} */ value) => (output.textContent = shown(value).map((part) => Number(part.toPrecision(4))).join(", "));
-      show(control.start);
-      const input = this.input(control, (value) => {
-        show((control.value = value));
-        this.redraw();
-      });
-      return row(control.label, input, output);
-    });
-    if (this.tickers.length || feedback.length) {
-      const button = element("button", { type: "button", style: "margin-top:0.3em;min-width:4.5em" });
-      const play = (/** @type {boolean} */ playing) => {
-        this.playing = playing;
-        button.textContent = playing ? "Pause" : "Play";
-        this.redraw();
-      };
-      button.onclick = () => play(!this.playing);
-      play(!matchMedia("(prefers-reduced-motion: reduce)").matches);
-      rows.push(button);
+  /** @param {Scene} scene @param {HTMLCanvasElement} canvas @param {number} time */
+  render(scene, canvas, time) {
+    const { state } = this;
+    if (this.machine?.gl !== context() || this.machine.scene !== scene) {
+      this.release();
+      this.machine = new Machine(scene, state.panel.resources, (control) => state.movedValue(control));
+      // Its buffers are gone, and its shaders fill them at frame 0.
+      if (state.isSimulation) state.seconds = state.frames = 0;
     }
-    return rows;
+    const advance = state.playing && state.moves && this.lastTime > 0 && this.machine.frames > 0;
+    if (advance) [state.seconds, state.frames] = [state.seconds + (time - this.lastTime) / 1000, state.frames + 1];
+    this.lastTime = state.playing ? time : 0;
+    this.machine.render(canvas, advance);
   }
 
-  /** @param {Control} control @param {(value: number[]) => void} set @returns {Node | string} */
-  input(control, set) {
-    const { kind, start } = control;
-    const current = () => control.value ?? start;
-    if (kind.slider) {
-      const { min, max, whole } = kind.slider;
-      const sliders = start.map((value, at) => {
-        const slider = element("input", { type: "range", min, max, step: whole ? 1 : "any", style: `width:${start.length > 1 ? 7 : 14}em` });
-        if (start.length > 1) slider.ariaLabel = `${control.label}.${"xyzw"[at]}`;
-        return Object.assign(slider, { value, oninput: () => set(current().map((part, other) => (other === at ? slider.valueAsNumber : part))) });
-      });
-      return element("span", {}, ...sliders);
+  // The parameters' rows stay in the page, so that a drag on one goes on.
+  /** @param {HTMLCanvasElement} canvas */
+  layOut(canvas) {
+    if (!this.laidOut) {
+      this.rows = [parameterRows(this), []];
+      this.root.replaceChildren(element("style", {}, STYLE), this.canvas, element("section", {}, ...this.rows[0].map(({ node }) => node)));
     }
-    if (kind === "color") {
-      const hex = start.slice(0, 3).map((part) => Math.round(Math.min(Math.max(part, 0), 1) * 255).toString(16).padStart(2, "0"));
-      const picker = element("input", { type: "color", value: `#${hex.join("")}` });
-      picker.oninput = () => set([...[1, 3, 5].map((at) => parseInt(picker.value.slice(at, at + 2), 16) / 255), ...start.slice(3)]);
-      return picker;
-    }
-    if (kind === "time" || kind === "frame") {
-      this.tickers.push((seconds) => set([...start.slice(0, -1), current()[start.length - 1] + (kind === "time" ? seconds : 1)]));
-      return "";
-    }
-    if (kind === "keyboard") return this.listen(set);
-    const stage = { canvas: this.canvas, afterFrame: this.afterFrame, set: (/** @type {Control} */ _, /** @type {number[]} */ value) => set(value) };
-    (kind === "orbit" ? followOrbit : followMouse)(stage, control);
-    return kind === "orbit" ? " (drag to turn)" : " (follows the pointer)";
-  }
-
-  // Keeps Shadertoy's three rows of keys: held, pressed in this frame, and toggled.
-  /** @param {(value: number[]) => void} set */
-  listen(set) {
-    const keys = Array(3 * 256).fill(0);
-    // Shaders know keys by their legacy codes.
-    const hold = (/** @type {KeyboardEvent} */ event, /** @type {number} */ level) => {
-      const code = event.keyCode & 255;
-      if (event.key !== "Tab" && !event.ctrlKey && !event.metaKey) event.preventDefault();
-      if (level && !keys[code]) {
-        [keys[256 + code], keys[512 + code]] = [255, 255 - keys[512 + code]];
-        this.afterFrame.push(() => set(keys.fill(0, 256, 512)));
-      }
-      keys[code] = level;
-      set(keys);
-    };
-    this.canvas.addEventListener("keydown", (event) => hold(event, 255), { capture: true });
-    this.canvas.addEventListener("keyup", (event) => hold(event, 0));
-    this.canvas.addEventListener("blur", () => set(keys.fill(0, 0, 256)));
-    Object.assign(this.canvas, { tabIndex: 0, role: "application", ariaLabel: "takes the keyboard" });
-    return " (click the picture, then type)";
+    this.canvas.replaceWith(canvas);
+    for (const { node } of this.rows[1]) node.remove();
+    Object.assign(this, { canvas, laidOut: this.state.variant });
+    this.rows[1] = variantRows(this);
+    this.root.querySelector("section")?.append(...this.rows[1].map(({ node }) => node));
   }
 }
-
-if (!customElements.get(tag)) customElements.define(tag, LiveView);
