@@ -43,10 +43,10 @@ python_packages() {
 
 node_packages() {
     command -v npm >/dev/null || system_packages nodejs npm
-    if ! cmp -s package.json node_modules/installed; then
-        say "Installing the Node packages in package.json"
+    if ! cat package.json extension/package.json | cmp -s - node_modules/installed; then
+        say "Installing the Node packages"
         npm install --no-package-lock --no-audit --no-fund --loglevel=error
-        cp package.json node_modules/installed
+        cat package.json extension/package.json >node_modules/installed
     fi
 }
 
@@ -76,13 +76,39 @@ newer_mesa() {
     touch "$folder/unpacked"
 }
 
-# Takes cargo's arguments for what to build.
-kernel() {
+build_tools() {
     command -v cargo >/dev/null || { echo "Rust is missing: install it from https://rustup.rs" >&2; exit 1; }
-    system_packages build-essential libclang-dev libegl1 libegl-mesa0 libgl1-mesa-dri
+    system_packages build-essential libclang-dev
+    python_packages requirements.txt
+    node_packages
+}
+
+# Takes the built program, the platform's tag, and the folder to write the wheel in.
+pack_wheel() {
+    rm -rf .wheel "$3"/shaderbook-*.whl
+    mkdir -p .wheel/bin
+    strip -o .wheel/bin/shaderbook "$1"
+    "$1" stage .wheel
+    local lab
+    lab=$(python -c 'import jupyterlab; print(jupyterlab.__path__[0])')
+    build-labextension --core-path "$lab/staging" extension >.wheel/log || { cat .wheel/log; exit 1; }
+    hatchling build --target wheel --directory "$3" >/dev/null
+    wheel tags --remove --platform-tag "$2" "$3"/shaderbook-*.whl
+}
+
+# Installs the wheel's parts in .venv, and builds the library for cells. Takes cargo's arguments for what to build.
+kernel() {
+    build_tools
+    system_packages libegl1 libegl-mesa0 libgl1-mesa-dri
     say "Building shaderbook. The first build takes about ten minutes on two cores"
     cargo build --release --locked "$@"
-    say "Installing the kernel in .venv"
-    "$CARGO_TARGET_DIR/release/shaderbook" install --prefix .venv
-    ln -sf ../share/jupyter/kernels/shaderbook/shaderbook .venv/bin/shaderbook
+    local program="$CARGO_TARGET_DIR/release/shaderbook" record=.venv/installed-wheel sum
+    sum=$(find "$program" extension/{package.json,src} python pyproject.toml -type f -not -name '*.pyc' -exec cksum {} + | sort)
+    [[ -e $record && $(<$record) == "$sum" ]] && return
+    say "Installing shaderbook in .venv"
+    pack_wheel "$program" "linux_$(uname -m)" .venv/wheel
+    rm -f .venv/bin/shaderbook
+    pip install --quiet --disable-pip-version-check --force-reinstall .venv/wheel/*.whl
+    shaderbook install --prefix .venv
+    echo "$sum" >$record
 }

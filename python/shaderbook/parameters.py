@@ -1,8 +1,8 @@
-"""The `papermill` command, taught to write its parameters as Rust. It takes papermill's own arguments."""
+"""Teaches papermill to write its parameters as Rust."""
 
 import json
 
-from papermill.cli import papermill
+from papermill.engines import NBClientEngine
 from papermill.translators import Translator, papermill_translators
 
 
@@ -28,6 +28,6 @@ class RustTranslator(Translator):  # type: ignore[misc]
         return f"let {name} = {value};"
 
 
-if __name__ == "__main__":
-    papermill_translators.register("rust", RustTranslator)
-    papermill()
+# papermill has no entry point for translators, but loads those for engines as it starts.
+papermill_translators.register("rust", RustTranslator)
+Engine = NBClientEngine
