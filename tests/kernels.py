@@ -52,7 +52,9 @@ class Result:
 
     @property
     def data(self) -> list[dict[str, str]]:
-        return [output["content"]["data"] for output in self.outputs if "data" in output["content"]]
+        """Of each output but a line of progress."""
+        contents = [output["content"] for output in self.outputs]
+        return [content["data"] for content in contents if "data" in content and "transient" not in content]
 
     @property
     def text(self) -> str:

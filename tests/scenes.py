@@ -33,3 +33,8 @@ def toy(body, header=""):
 
 def near(actual, expected, levels=1):
     return all(abs(one - other) <= levels for one, other in zip(actual, expected, strict=True))
+
+
+# It is red only if it has counted every frame since the one that filled its buffer.
+COUNTER = toy("c = iFrame == 0 ? vec4(1000) : texture(iChannel0, p) + 1.0;", "COUNT 4x4 iChannel0=self")
+COUNTED = toy("c.r = float(texture(iChannel0, p).r == float(iFrame + 1000));", "40x40 iChannel0=COUNT")

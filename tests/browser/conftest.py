@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.chromium import SWIFTSHADER, launch, launch_on_mesa
+from tests.browser.lab import Lab
 
 
 @pytest.fixture(scope="module")
@@ -32,3 +33,9 @@ def page(browser):
     context.set_default_timeout(90_000)
     yield context.new_page()
     context.close()
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    with Lab(tmp_path_factory.mktemp("lab")) as running:
+        yield running

@@ -1,99 +1,19 @@
 """A reader's actions in a real JupyterLab."""
 
-import json
-import os
-import secrets
-import shutil
-import subprocess
-import sys
-import time
+import re
 
-import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.cube import CUBE, drive_the_cube
+from tests.browser.lab import PANEL, cell_with, choose, retype, run_all
 from tests.browser.pictures import shown_by
-from tests.kernels import ROOT, pixel
-from tests.scenes import BLUE, GREY, HELPERS, RED
-
-SETTINGS = {
-    # Every cell is in the page, and no pop-up asks about news.
-    "notebook-extension/tracker": {"windowingMode": "none"},
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-}
-
-
-@pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    """The folder that JupyterLab serves, and a function that opens one of its notebooks."""
-    home, token = tmp_path_factory.mktemp("lab"), secrets.token_hex()
-    served = shutil.copytree(ROOT / "notebooks", home / "notebooks")
-    for name, values in SETTINGS.items():
-        file = home / f"config/lab/user-settings/@jupyterlab/{name}.jupyterlab-settings"
-        file.parent.mkdir(parents=True)
-        file.write_text(json.dumps(values))
-    folders = {f"JUPYTER_{kind.upper()}_DIR": str(home / kind) for kind in ("config", "data", "runtime")}
-    command = [
-        sys.executable,
-        "-m",
-        "jupyterlab",
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        "--port=0",
-        "--expose-app-in-browser",
-    ]
-    command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly", f"--IdentityProvider.token={token}"]
-    server = subprocess.Popen(command, cwd=served, env={**os.environ, **folders})
-    while not (found := [file for file in (home / "runtime").glob("jpserver-*.json") if file.stat().st_size]):
-        assert server.poll() is None
-        time.sleep(0.1)
-
-    def open_notebook(page, name):
-        address = json.loads(found[0].read_text())["url"]
-        page.goto(f"{address}lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={token}")
-        page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-        )
-
-    yield served, open_notebook
-    server.terminate()
-    server.wait()
-
-
-def cell_with(page, text):
-    index = page.evaluate(
-        "text => jupyterapp.shell.currentWidget.content.widgets.findIndex(cell => cell.model.type === 'code' && cell.model.sharedModel.source.includes(text))",
-        text,
-    )
-    return page.locator(".jp-Notebook .jp-Cell").nth(index)
-
-
-def run_all(page):
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_text("Run All Cells", exact=True).click()
-    page.wait_for_timeout(1000)
-    expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0, timeout=200_000)
-
-
-def retype(page, cell, old, new):
-    # A click misses its line if JupyterLab is still scrolling, so it is repeated until the caret is there.
-    for _ in range(10):
-        cell.scroll_into_view_if_needed()
-        cell.locator(".cm-line", has_text=old).first.click()
-        page.wait_for_timeout(300)
-        if old in page.evaluate("getSelection().anchorNode?.parentElement.closest('.cm-line')?.textContent ?? ''"):
-            break
-    for key in ("Home", "Shift+End"):
-        page.keyboard.press(key)
-    page.keyboard.insert_text(new)
-    expect(cell.locator(".cm-line", has_text=new).first).to_be_attached()
-    page.keyboard.press("Control+Enter")
+from tests.kernels import pixel
+from tests.scenes import BLUE, COUNTED, COUNTER, GREY, HELPERS, RED, toy
 
 
 def test_tweaking_the_depth_lesson_gives_the_right_pictures(page, lab, eventually):
-    lab[1](page, "03-depth-and-w.ipynb")
+    lab.open(page, "03-depth-and-w.ipynb")
     run_all(page)
     assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
 
@@ -111,27 +31,18 @@ def test_tweaking_the_depth_lesson_gives_the_right_pictures(page, lab, eventuall
     assert pixel(shown_by(cell.locator("img")), 200, 380) == RED
 
 
-def open_new(page, lab, name, *cells):
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code) for code in cells])
-    notebook.metadata.kernelspec = {"name": "shaderbook", "display_name": "shaderbook"}
-    nbformat.write(notebook, lab[0] / name)
-    lab[1](page, name)
-
-
 def test_an_endless_loop_that_prints_can_be_stopped_and_the_next_cell_stays_unrun(page, lab):
-    open_new(page, lab, "endless.ipynb", 'for n in 0_u64.. { println!("line {n}"); }', "1")
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_text("Run All Cells", exact=True).click()
+    lab.open_new(page, 'for n in 0_u64.. { println!("line {n}"); }', "1")
+    choose(page, "Run", "Run All Cells")
     outputs = page.locator(".jp-OutputArea").first
     expect(outputs).to_contain_text("Output is capped", timeout=90_000)
-    page.get_by_role("menuitem", name="Kernel", exact=True).click()
-    page.get_by_text("Interrupt Kernel", exact=True).click()
+    choose(page, "Kernel", "Interrupt Kernel")
     expect(outputs).to_contain_text("interrupted", timeout=90_000)
     expect(page.locator(".jp-InputPrompt")).to_have_text(["[1]:", "[ ]:"])
 
 
 def test_the_first_tab_answers_before_jupyterlab_stops_waiting(page, lab):
-    open_new(page, lab, "tab.ipynb", "let gl = canvas(1, 1);", "")
+    lab.open_new(page, "let gl = canvas(1, 1);", "")
     run_all(page)
     # A reader's pause.
     page.wait_for_timeout(8000)
@@ -142,18 +53,100 @@ def test_the_first_tab_answers_before_jupyterlab_stops_waiting(page, lab):
 
 
 def test_a_live_view_works_in_jupyterlab(page, lab, kernel, eventually):
-    open_new(page, lab, "cube.ipynb", HELPERS, CUBE)
+    lab.open_new(page, HELPERS, CUBE)
     run_all(page)
     drive_the_cube(page, kernel, eventually)
 
 
-def test_an_untrusted_notebook_shows_every_still(page, lab):
-    lab[1](page, "05-shader-playground.ipynb")
-    cells = nbformat.read(lab[0] / "05-shader-playground.ipynb", 4).cells
-    pictures = sum("image/png" in output.get("data", {}) for cell in cells for output in cell.get("outputs", []))
-    images = page.locator(".jp-OutputArea img")
-    expect(images).to_have_count(pictures)
-    assert (
-        all(images.evaluate_all("all => all.map(image => image.naturalWidth)"))
-        and page.locator(".jp-OutputArea canvas").count() == 0
-    )
+def test_the_depth_lesson_ends_in_a_panel_that_needs_no_kernel(page, lab, eventually):
+    lab.open(page, "03-depth-and-w.ipynb")
+    page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+    cell = cell_with(page, "depth_func, clear")
+    cell.get_by_role("button", name="Start").click()
+
+    def shows(centre, corner):
+        eventually(lambda: [pixel(shown_by(cell.locator("canvas")), at, at) for at in (200, 10)] == [centre, corner])
+
+    shows(RED, GREY)
+    cell.get_by_role("slider", name="w").fill("0.5")
+    shows(RED, RED)
+    cell.get_by_role("checkbox", name="clear(DEPTH)").check()
+    shows(BLUE, RED)
+    cell.get_by_role("checkbox", name="clear(DEPTH)").uncheck()
+    shows(RED, RED)
+    # Red's depth is now z / w = 0.8, behind blue's 0.5.
+    cell.get_by_role("slider", name="z").fill("0.4")
+    shows(BLUE, RED)
+    cell.get_by_role("combobox", name="depth_func").select_option("NEVER")
+    shows(GREY, GREY)
+    cell.get_by_role("button", name="Reset").click()
+    shows(RED, GREY)
+
+
+SLIDER = (
+    "%%shader 60x60\nuniform float k; // slider 0..1 = 0\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(k, 0, 0, 1); }"
+)
+
+
+def test_jupyterlabs_keys_work_from_a_slider(page, lab, eventually):
+    file = lab.open_new(page, SLIDER, "// next")
+    run_all(page)
+    slider = page.get_by_role("slider", name="k")
+    slider.click()
+    page.keyboard.press("End")
+    page.keyboard.press("ArrowDown")
+    expect(page.locator("[data-scene] output")).to_have_text("0.99")
+    assert page.evaluate(f"{PANEL}.content.activeCellIndex") == 0
+    page.keyboard.press("Control+s")
+    eventually(lambda: "data-scene" in file.read_text())
+    page.keyboard.press("Escape")
+    expect(slider).not_to_be_focused()
+    page.keyboard.press("b")
+    expect(page.locator(".jp-Cell")).to_have_count(3)
+    slider.click()
+    page.keyboard.press("Shift+Enter")
+    expect(page.locator(".jp-InputPrompt").first).to_have_text("[3]:")
+
+
+def test_a_view_outlives_collapsing_and_moving_its_cell(page, lab, eventually):
+    lab.open_new(page, COUNTED, SLIDER)
+    page.evaluate(f"code => {PANEL}.sessionContext.session.kernel.requestExecute({{ code }}).done", COUNTER)
+    run_all(page)
+    counted = page.locator(".jp-Cell", has_text="iFrame")
+
+    def goes_on():
+        expect(counted.locator("footer output")).to_have_text(re.compile(r"frame \d\d"))
+        assert pixel(shown_by(counted.locator("canvas")), 0, 0) == RED
+
+    goes_on()
+    page.get_by_role("slider", name="k").press("End")
+    choose(page, "View", "Collapse All Outputs")
+    expect(page.locator("canvas:visible")).to_have_count(0)
+    choose(page, "View", "Expand All Outputs")
+    goes_on()
+    page.get_by_role("slider", name="k").click(position={"x": 1, "y": 5})
+    page.keyboard.press("End")
+    choose(page, "Edit", "Move Cell Up")
+    page.wait_for_timeout(500)
+    expect(page.locator(".jp-Cell").first.locator("output")).to_have_text("1")
+    eventually(lambda: pixel(shown_by(page.locator(".jp-Cell").first.locator("canvas")), 0, 0) == RED)
+    goes_on()
+
+
+@pytest.mark.parametrize("is_sanitized", [True, False])
+def test_the_menus_html_has_the_pictures(page, lab, is_sanitized, tmp_path):
+    lab.open_new(page, SLIDER, HELPERS + 'sweep(["1, 0, 0"], solid)', toy("c.r = 1.0;", "8x8"), "%trace 1 1")
+    run_all(page)
+    choose(page, "File", "Save and Export Notebook As", "HTML")
+    page.locator(".jp-Dialog").get_by_role("checkbox").set_checked(is_sanitized)
+    with page.expect_download() as download:
+        page.locator(".jp-Dialog .jp-mod-accept").click()
+    download.value.save_as(tmp_path / "exported.html")
+    page = page.context.new_page()
+    page.route("http*://**", lambda route: route.abort())
+    page.goto((tmp_path / "exported.html").as_uri())
+    expect(page.locator(".jp-OutputArea canvas")).to_have_count(0 if is_sanitized else 1)
+    expect(page.locator(".jp-OutputArea img:visible")).to_have_count(3 if is_sanitized else 2)
+    assert not re.search("<(img|script|div|shaderbook)|base64", page.locator("body").inner_text())
+    # Pygments's class for a type, which `vec4` is not in Rust.
+    assert "vec4" in page.locator(".jp-InputArea .kt").all_text_contents()

@@ -1,8 +1,10 @@
 """Live views in exported HTML and in saved pages, against the renderer's pixels for the same values."""
 
+import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -11,7 +13,7 @@ from playwright.sync_api import expect
 from tests.browser.cube import CUBE, drive_the_cube
 from tests.browser.pictures import agreement, shown_by
 from tests.kernels import LIBRARY, pixel
-from tests.scenes import BLACK, HELPERS, RED, WHITE, near, toy
+from tests.scenes import BLACK, COUNTED, COUNTER, GREY, HELPERS, RED, WHITE, near, toy
 
 
 def export(page, folder, cells, kernel="shaderbook"):
@@ -65,22 +67,118 @@ def test_a_saved_page_stands_alone_and_turns_by_touch(page, kernel, folder, even
 def test_without_webgl_the_still_shows(page, kernel, folder):
     page.add_init_script("HTMLCanvasElement.prototype.getContext = () => null")
     open_cell(page, folder, kernel.run(toy("c.r = 1.0 + iTime;", "20x20")))
-    expect(page.locator("[data-scene]")).to_have_attribute(
-        "title", "Showing a still picture: Error: this browser has no WebGL2"
-    )
+    expect(page.get_by_text("This is a still, because this browser has no WebGL2.")).to_be_visible()
     expect(page.locator("img")).to_be_visible()
     assert pixel(shown_by(page.locator("img")), 0, 0) == RED
 
 
-def test_time_plays_and_pauses(page, kernel, folder):
-    canvas = open_cell(page, folder, kernel.run(toy("c.r = fract(iTime / 100.0); c.g = 1.0;", "20x20 time=20")))
-    expect(page.locator("output")).not_to_have_text("20")
+def wait_for_frame(page, frame):
+    count = page.locator("footer output").element_handle()
+    page.wait_for_function("([count, frame]) => parseInt(count.textContent.slice(6)) > frame", arg=[count, frame])
+
+
+def test_time_plays_pauses_is_scrubbed_restarts_and_resets(page, kernel, folder, eventually):
+    shader = "%%shader 20x20 time=20\nuniform float k; // slider 0..1 = 1\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(iTime / 100.0, k, 0, 1); }"
+    canvas, clock = open_cell(page, folder, kernel.run(shader)), page.locator("output").last
+
+    def shows(time, k):
+        expect(clock).to_have_text(f"{time:.2f} s")
+        eventually(lambda: near(pixel(shown_by(canvas), 0, 0), (time * 2.55, 255 * k, 0, 255)))
+
+    expect(clock).not_to_have_text("20.00 s")
     page.get_by_role("button", name="Pause").press("Enter")
     page.wait_for_timeout(200)
-    time = float(page.locator("output").text_content())
+    time = float(clock.text_content().removesuffix(" s"))
     page.wait_for_timeout(300)
-    assert float(page.locator("output").text_content()) == time > 20
-    assert near(pixel(shown_by(canvas), 0, 0), (time * 2.55, 255, 0, 255))
+    assert time > 20
+    shows(time, 1)
+    page.get_by_role("slider", name="k").press("Home")
+    page.get_by_role("slider", name="time").fill("30")
+    shows(30, 0)
+    page.get_by_role("button", name="Restart").click()
+    shows(0, 0)
+    page.get_by_role("button", name="Reset").click()
+    shows(20, 1)
+
+
+def test_a_slider_shows_digits_enough(page, kernel, folder):
+    uniforms = "uniform int n; // slider 0..20000 = 12345\nuniform float x; // slider -0.74365..-0.74363 = -0.74364\n"
+    open_cell(
+        page,
+        folder,
+        kernel.run(f"%%shader 8x8\n{uniforms}void mainImage(out vec4 c, vec2 p) {{ c = vec4(n, x, 0, 1); }}"),
+    )
+    expect(page.locator("output")).to_have_text(["12345", "-0.74364"])
+    page.get_by_role("slider", name="x").press("ArrowRight")
+    expect(page.locator("output").last).to_have_text("-0.7436398")
+
+
+KEEP_CONTEXT = """const { getContext } = HTMLCanvasElement.prototype;
+HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+    const made = getContext.call(this, kind, ...rest);
+    return kind === "webgl2" ? (window.gl = made) : made;
+};"""
+
+
+def test_a_simulation_starts_again_when_its_context_is_lost(page, kernel, folder):
+    page.add_init_script(KEEP_CONTEXT)
+    kernel.run(COUNTER)
+    canvas = open_cell(page, folder, kernel.run(COUNTED))
+    wait_for_frame(page, 10)
+    page.evaluate("(window.lost = gl).getExtension('WEBGL_lose_context').loseContext()")
+    page.wait_for_function("gl !== lost")
+    wait_for_frame(page, 10)
+    assert pixel(shown_by(canvas), 0, 0) == RED
+
+
+def test_where_floats_cannot_be_filtered_the_still_stays(page, kernel, folder):
+    page.add_init_script("""const { getExtension } = WebGL2RenderingContext.prototype;
+        WebGL2RenderingContext.prototype.getExtension = function (name) { return name.endsWith("float_linear") ? null : getExtension.call(this, name); };""")
+    kernel.run(COUNTER)
+    open_cell(page, folder, kernel.run(COUNTED))
+    expect(page.get_by_text("cannot filter textures of floats")).to_be_visible()
+    assert pixel(shown_by(page.locator("img:visible")), 0, 0) == RED
+
+
+def test_a_swipe_scrolls_the_page_until_the_view_is_tapped(page, kernel, folder):
+    canvas = open_cell(page, folder, kernel.run(HELPERS + CUBE))
+    expect(canvas).to_be_visible()
+    page.evaluate("document.body.style.height = '5000px'")
+    touch = page.context.new_cdp_session(page)
+
+    def swipe():
+        page.evaluate("scrollTo(0, 0)")
+        for kind, y in [("touchStart", 110), *(("touchMove", y) for y in range(100, 10, -10)), ("touchEnd", None)]:
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": 80, "y": y}] if y else []})
+            page.wait_for_timeout(100)
+        return page.evaluate("scrollY")
+
+    assert swipe() > 40
+    page.wait_for_timeout(500)
+    canvas.tap()
+    assert swipe() == 0
+
+
+@pytest.mark.parametrize(
+    "code", ["sweep(0..8, |_| canvas(200, 200))", 'let gl = solid("1, 0, 0"); check(&gl, canvas(400, 400))']
+)
+def test_labels_can_be_read_in_a_narrow_window(page, kernel, folder, code):
+    page.set_viewport_size({"width": 600, "height": 800})
+    open_cell(page, folder, kernel.run(HELPERS + code))
+    labels = page.locator(".shaderbook-tile > div")
+    assert labels.count() >= 2 and all(label.bounding_box()["height"] >= 14 for label in labels.all())
+    assert page.evaluate("document.documentElement.scrollWidth") == 600
+
+
+def test_an_output_that_the_first_release_saved_plays_beside_a_new_one(page, kernel, folder, eventually):
+    old = (Path(__file__).parent / "saved-by-0.1.html").read_text()
+    new = kernel.run(toy("c.g = 1.0 + iTime;", "20x20")).data[-1]["text/html"]
+    (folder / "both.html").write_text("<!doctype html><meta charset=utf-8>" + new + old)
+    open_offline(page, folder / "both.html")
+    expect(page.locator("canvas")).to_have_count(2)
+    assert pixel(shown_by(page.locator("canvas").last), 10, 10) == GREY
+    page.get_by_role("slider", name="w").fill("0.5")
+    eventually(lambda: pixel(shown_by(page.locator("canvas").last), 10, 10) == RED)
 
 
 def test_the_mouse_reaches_the_shader_as_on_shadertoy(page, kernel, folder, eventually):
@@ -96,7 +194,7 @@ def test_a_simulation_advances_a_step_a_frame(page, kernel, folder):
         folder,
         kernel.run(toy("c.r = float(texture(iChannel0, p).r == float(iFrame + 1));", "4x4 iChannel0=STEPS")),
     )
-    page.wait_for_function("output => Number(output.textContent) > 10", arg=page.locator("output").element_handle())
+    wait_for_frame(page, 10)
     assert pixel(shown_by(canvas), 0, 0) == RED
 
 
@@ -123,12 +221,21 @@ def test_forty_views_all_work_and_those_off_screen_cost_nothing(page, tmp_path, 
     assert 1 <= page.evaluate("drawn.size") <= 4
 
 
-def test_a_sweep_is_scrubbed_and_its_labels_stay_text(page, kernel, folder):
-    labels = '["0, 0, 1", "1, 0, 0 /* </script><b>bold</b> */"]'
-    open_cell(page, folder, kernel.run(HELPERS + f"sweep({labels}, solid).scrub()"))
-    page.get_by_role("slider").press("ArrowRight")
-    expect(page.locator("output")).to_have_text("1, 0, 0 /* </script><b>bold</b> */")
-    assert pixel(shown_by(page.locator("img:visible")), 0, 0) == RED and page.locator("b").count() == 0
+def test_a_sweep_is_scrubbed_and_its_labels_stay_text(page, kernel, folder, eventually):
+    labels = ["0, 0, 1", "1, 0, 0 /* </script><b>bold</b> */"]
+    canvas = open_cell(page, folder, kernel.run(HELPERS + f"sweep({json.dumps(labels)}, solid).scrub()"))
+    page.get_by_role("combobox").select_option(label=labels[1])
+    eventually(lambda: pixel(shown_by(canvas), 0, 0) == RED)
+    assert page.locator("b").count() == 0
+
+
+def test_each_parameter_of_a_sweep_has_its_own_control(page, kernel, folder, eventually):
+    code = 'sweep2([0.0, 0.4, 1.0], [false, true], |red, blue| solid(&format!("{red:?}, 0, {blue}"))).named("red, blue").scrub()'
+    canvas = open_cell(page, folder, kernel.run(HELPERS + code))
+    page.get_by_role("slider", name="red").press("ArrowRight")
+    page.get_by_role("checkbox", name="blue").check()
+    eventually(lambda: pixel(shown_by(canvas), 0, 0) == (102, 0, 255, 255))
+    expect(page.locator("output").first).to_have_text("0.4")
 
 
 def test_the_mouse_is_under_the_pointer_in_a_smaller_buffer(page, kernel, folder, eventually):
@@ -160,7 +267,7 @@ def test_passes_keep_their_order_their_discarded_pixels_and_their_cubes_in_the_p
     facts = "texture(iChannel0, p).r == float(2 * iFrame + 1), texture(iChannel1, p).r == float(iFrame % 2), texture(iChannel2, vec3(1, 0, 0)).r == float(1 - iFrame % 2)"
     result = kernel.run(toy(f"c = vec4({facts}, 1);", "4x4 frame=9 iChannel0=EARLY iChannel1=KEPT iChannel2=TURNS"))
     canvas = open_cell(page, folder, result)
-    page.wait_for_function("output => Number(output.textContent) > 10", arg=page.locator("output").element_handle())
+    wait_for_frame(page, 10)
     assert [pixel(result.picture, 0, 0), *(pixel(shown_by(canvas), 0, 0) for _ in range(9))] == [WHITE] * 10
 
 

@@ -83,7 +83,7 @@ def test_each_kind_of_target_is_the_same_in_chromium_and_in_a_live_view(draw_her
         pixels = draw_here(scene, 'gl.live().save("view.html");')
         mesa_page.goto((folder / "view.html").as_uri())
         mesa_page.wait_for_selector("canvas, [title]")
-        assert mesa_page.locator("[data-scene]").get_attribute("title") is None
+        assert mesa_page.get_by_text("This is a still, because").count() == 0
         assert agreement(shown_by(mesa_page.locator("canvas")), shown_by(mesa_page.locator("img")), levels=2) == 1
         return pixels
 

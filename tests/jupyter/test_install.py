@@ -2,35 +2,14 @@ import json
 import os
 import shutil
 import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
 
-from tests.kernels import ROOT, TARGET, Kernel, pixel
-from tests.scenes import HELPERS, RED, WHITE, toy
+from tests.guest import Guest, assert_works, cut_off, public_folder, run
+from tests.kernels import ROOT, TARGET, Kernel
 
 PROGRAM = TARGET / "release/shaderbook"
 KERNEL = "share/jupyter/kernels/shaderbook"
-NOBODY = 65534
-
-
-def run(*command, cwd=None, **environment):
-    done = subprocess.run(command, cwd=cwd, env={**os.environ, **environment}, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def assert_works(kernel):
-    result = kernel.run(HELPERS + 'solid("1, 0, 0")')
-    assert pixel(result.picture, 0, 0) == RED
-    assert pixel(kernel.run(toy("c = vec4(1);")).picture, 0, 0) == WHITE
-    return result
-
-
-def cut_off(home):
-    """An account with no crates of its own and no way to fetch any."""
-    return {"HOME": str(home), "PATH": os.defpath, "CARGO_NET_OFFLINE": "true"}
 
 
 @pytest.fixture
@@ -92,13 +71,8 @@ def test_cargo_install_from_packages_outlives_them(tmp_path, checkout):
 
 @pytest.fixture(scope="module")
 def shared():
-    """A folder that any account can read, with a toolchain and an install. pytest's own folders are private."""
-    with tempfile.TemporaryDirectory(prefix="共有 install ") as name:
-        folder, sysroot = Path(name), Path(run("rustc", "--print", "sysroot").strip())
-        folder.chmod(0o755)
-        (folder / "rust/bin").mkdir(parents=True)
-        for part in ("bin/rustc", "bin/cargo", "lib"):
-            run("cp", "-a", "--reflink=auto", sysroot / part, folder / "rust" / part)
+    """A public folder with an install."""
+    with public_folder() as folder:
         old_mask = os.umask(0o077)
         try:
             (folder / "prefix" / KERNEL).mkdir(parents=True)
@@ -107,22 +81,6 @@ def shared():
         finally:
             os.umask(old_mask)
         yield folder
-
-
-class Guest(Kernel):
-    """Runs as `nobody` where this account may switch, and otherwise as itself, which is then not root."""
-
-    def __init__(self, shared, home, **environment):
-        self.home = Path(tempfile.mkdtemp(prefix=home, dir=shared))
-        switch = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
-        self.owner = switch.get("user", -1)
-        super().__init__(prefix=shared / "prefix", cwd=self.home, env={**cut_off(self.home), **environment}, **switch)
-
-    def prepare(self):
-        self.manager.connection_file, self.manager.cache_ports = str(self.home / "connection.json"), False
-        self.manager.write_connection_file()
-        for path in (self.home, self.manager.connection_file):
-            os.chown(path, self.owner, -1)
 
 
 @pytest.fixture
@@ -149,7 +107,7 @@ def test_a_changed_toolchain_leads_to_one_visible_rebuild(shared, read_only):
     run("chmod", "-R", "a+rx", newer)
     with Guest(shared, "upgraded", PATH=f"{newer}/bin:{os.defpath}") as kernel:
         progress = assert_works(kernel).stream("stderr")
-        assert "Rust has changed" in progress and "rustc 9.9.9" in progress and "Compiling shaderbook" in progress
+        assert "once for rustc 9.9.9" in progress and "Compiling shaderbook" in progress
         kernel.manager.restart_kernel()
         kernel.client.wait_for_ready(timeout=60)
         assert assert_works(kernel).stream("stderr") == ""

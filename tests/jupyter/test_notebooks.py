@@ -55,6 +55,8 @@ ANSWERS = {
         for to in ([360, 0, 0, 240], [0, 0, 360, 240])
     ),
 }
+# What is left of a line of progress.
+NO_PROGRESS = {"text/plain": ""}
 FIXES = {
     "broken-count": ("0, 2)", "0, 3)"),
     "broken-place": ("[120.0, 180.0, 60.0, 60.0, 180.0, 60.0]", "[0.0, 0.5, -0.5, -0.5, 0.5, -0.5]"),
@@ -92,7 +94,7 @@ def forms(cell):
     """The MIME types of each output. Printed text counts as one, however many messages brought it."""
     shown = [output for output in cell.outputs if output.get("name") != "stderr"]
     printed = [["stream"]] if any("data" not in output for output in shown) else []
-    return printed + [sorted(output.data) for output in shown if "data" in output]
+    return printed + [sorted(output.data) for output in shown if output.get("data", NO_PROGRESS) != NO_PROGRESS]
 
 
 def text_of(cell):
@@ -139,7 +141,7 @@ def test_the_saved_notebooks_are_small_and_every_script_has_its_still():
     assert all(
         "image/png" in data for data in outputs if data.get("text/plain", "").startswith(("canvas", "Grid", "live"))
     )
-    live = [data for data in outputs if re.search("<shaderbook-(live|scrub)", data.get("text/html", ""))]
+    live = [data for data in outputs if "<shaderbook-live" in data.get("text/html", "")]
     assert live and all("image/png" in data and '<img src="data:image/png' in data["text/html"] for data in live)
 
 
@@ -161,6 +163,9 @@ def test_exercises_are_marked_and_tweaks_trip_nothing(path):
             if rest and re.fullmatch(r"let [\w(), ]+ = [-\d.(), ]+;", first):
                 kernel.run(re.sub(r"(?<![\w.])\d+(\.\d+)?", nudged, first) + "\n" + rest)
             if cell.id in FIXES:
+                # The exercise before was left right, and its picture is not this one's answer.
+                kernel.fail(cell.source + "\nnot Rust")
+                kernel.fail(cells[at + 1].source, "cannot find value")
                 for code, verdict in [(cell.source, "Wrong"), (cell.source.replace(*FIXES[cell.id]), "Right")]:
                     kernel.run(code)
                     assert kernel.run(cells[at + 1].source).text.startswith(verdict), cell.id
@@ -192,8 +197,10 @@ def test_a_missing_reference_fails_until_it_is_asked_for(tmp_path):
 
 
 def test_papermill_sets_a_lessons_parameter(tmp_path):
-    script, output = ROOT / "examples/papermill_rust.py", tmp_path / "out.ipynb"
-    subprocess.run([sys.executable, script, PORTABLE[3], output, "--cwd", FOLDER, "-p", "start_w", "0.4"], check=True)
+    output = tmp_path / "out.ipynb"
+    subprocess.run(
+        [sys.executable, "-m", "papermill", PORTABLE[3], output, "--cwd", FOLDER, "-p", "start_w", "0.4"], check=True
+    )
     slider = next(cell for cell in code_cells(output) if cell.id == "w-slider")
     assert "past the near plane (vertex 0 has z = -0.5, below −w = -0.4)" in slider.outputs[0].data["text/plain"]
 

@@ -196,7 +196,10 @@ def test_including_a_file_beside_the_notebook_gives_a_mend_that_works(kernel, fo
 
 def test_a_long_animation_reports_its_progress(kernel):
     result = kernel.run("animate(6, |_| { std::thread::sleep(std::time::Duration::from_millis(600)); canvas(2, 2) })")
-    assert " of 6" in result.stream("stderr") and result.picture.n_frames == 6
+    assert result.picture.n_frames == 6 and result.stream("stderr") == ""
+    shown, *updates = (output["content"] for output in result.outputs[:-1])
+    assert shown["data"]["text/plain"].endswith(" of 6") and updates[-1]["data"] == {"text/plain": ""}
+    assert all(update["transient"] == shown["transient"] for update in updates)
 
 
 def test_a_last_expression_that_moves_or_may_fail_still_shows_its_picture(kernel):
