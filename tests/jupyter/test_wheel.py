@@ -87,7 +87,7 @@ def test_two_kernels_build_the_library_once_and_only_for_a_rust_cell(installed):
     before = files_in(installed / "prefix")
     with Guest(installed, "one", **settings) as one, Guest(installed, "other", **settings) as other:
         one.run(toy("c.r = 1.0;"))
-        assert not cache.exists()
+        assert not (cache / "shaderbook").exists()
         with ThreadPoolExecutor() as pool:
             logs = [result.stream("stderr") for result in pool.map(assert_works, (one, other))]
     assert all("Building the library" in log for log in logs)
