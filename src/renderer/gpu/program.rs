@@ -71,6 +71,7 @@ impl Gpu {
             against_lost_loops: self.info.is_llvmpipe(),
             against_equal_edges: self.info.is_llvmpipe(),
             against_nan: self.flags.is_some() && !text.writes_log,
+            against_second_copy: self.info.is_llvmpipe(),
             writes_log: text.writes_log,
             allow_early_tests: !self.alpha_decides_coverage,
             invariant_inputs: invariant_inputs.iter().map(SmolStr::as_str).collect(),

@@ -27,6 +27,7 @@ void shaderbook_check() {
     do { passes++; } while (passes < shaderbook_passes);
     if (passes < shaderbook_passes || shaderbook_spins < 0) shaderbook_cut_short = 1u;
 }";
+const IDLE_DISCARD: &str = "if (gl_FragCoord.x < -1.0) discard;";
 /// What can make NaN out of numbers, overflow by repetition, or copy it from a buffer.
 const NAN_SOURCES: &str = "/ /= acos acosh asin atan atanh cosh exp exp2 intBitsToFloat inverse inversesqrt log log2 mod \
     normalize pow sinh smoothstep sqrt tanh uintBitsToFloat unpackHalf2x16 for while texelFetch";
@@ -37,6 +38,8 @@ pub struct Guards<'a> {
     pub against_lost_loops: bool,
     pub against_equal_edges: bool,
     pub against_nan: bool,
+    /// llvmpipe compiles a second copy of a fragment shader for whole tiles, unless it may discard.
+    pub against_second_copy: bool,
     pub writes_log: bool,
     /// A shader that writes to a buffer runs for hidden fragments too, unless it asks for its tests to come first.
     pub allow_early_tests: bool,
@@ -156,15 +159,21 @@ pub fn guarded(stage: Stage, desktop: &str, guards: &Guards) -> Guarded {
             .directives
             .extend(extensions.iter().map(|name| tokens(&format!("extension {name} : require"))));
         edits.insert(0, FLAGS);
-        if checks_loops {
-            guard_loops(&shader, &mut edits);
-        }
-        let [start, end] =
-            if guards.writes_log { logging::connect(stage, &shader, &mut edits) } else { Default::default() };
+    }
+    if checks_loops {
+        guard_loops(&shader, &mut edits);
+    }
+    let [start, end] =
+        if guards.writes_log { logging::connect(stage, &shader, &mut edits) } else { Default::default() };
+    let last = [
+        checks_loops.then_some("shaderbook_check();"),
+        nan_check.as_deref(),
+        (guards.against_second_copy && stage == Stage::Fragment).then_some(IDLE_DISCARD),
+    ];
+    let last: String = last.into_iter().flatten().collect();
+    if guards.writes_log || !last.is_empty() {
         rename_main(&shader, &mut edits);
-        let checks =
-            [if checks_loops { "shaderbook_check();" } else { "" }, &nan_check.unwrap_or_default()].concat();
-        edits.insert(shader.code.tokens.len(), format!("void main() {{ {start} {MAIN}(); {end} {checks} }}"));
+        edits.insert(shader.code.tokens.len(), format!("void main() {{ {start} {MAIN}(); {end} {last} }}"));
     }
     Guarded { text: shader.code.print(edits), raises_flags, invariant_outputs }
 }
