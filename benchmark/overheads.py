@@ -49,6 +49,6 @@ def overheads() -> None:
             cells = [(ours, CHECKED.format(**shaders)), (theirs, UNCHECKED.format(**shaders))]
             pairs = [[float(kernel.run(cell).text) for kernel, cell in cells] for _ in range(9)]
             print(f"With the loop check, {name} takes {median(a / b for a, b in pairs):.2f}× its time in moderngl")
-        # `notes` does all that showing does, and `png` all but the notes. Both go to the same renderer here.
-        ours.run('std::fs::remove_file(std::env::var("SHADERBOOK_SESSION")? + "/optional-optimizer").ok();' + HELPERS)
+        # `notes` does all that showing does, and `png` all but the notes.
+        ours.run(HELPERS)
         print(f"With its notes, a healthy picture takes {float(ours.run(NOTES).text):.2f}× the time of its PNG alone")

@@ -51,14 +51,14 @@ def glsl() -> None:
         def full_screen() -> tuple[str, str]:
             return f"%%shader 1920x1080\n{smooth()}", moderngl_triangle(COVER, smooth(), (1920, 1080))
 
-        report("edit a vertex shader in a GLSL cell; 400×400", "moderngl", 0.5, in_turn(kernels, 40, edit))
+        report("edit a vertex shader in a GLSL cell; 400×400", "moderngl", 0.4, in_turn(kernels, 40, edit))
         same = edit()
         report("run an unchanged shader again", "moderngl", 0.33, in_turn(kernels, 40, lambda: same))
         shader = smooth()
         ours = kernels[0].run(f"%%shader 1920x1080\n{shader}")
         theirs = kernels[1].run(moderngl_triangle(COVER, shader, (1920, 1080)))
         size = f", PNG {len(ours.data[-1]['image/png']) / len(theirs.data[-1]['image/png']):.2f}× its size"
-        report("edit a smooth shader; 1920×1080", "moderngl", 0.33, in_turn(kernels, 15, full_screen), size)
+        report("edit a smooth shader; 1920×1080", "moderngl", 0.3, in_turn(kernels, 15, full_screen), size)
 
 
 def compare_draws(

@@ -20,13 +20,6 @@ pub const KEEP_FREED_MEMORY: [(&str, &str); 3] = [
     ("MALLOC_TOP_PAD_", "1048576"),
 ];
 
-/// Whether llvmpipe runs LLVM's optimiser. That is fixed for a process, so a session has a renderer for each.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Optimizer {
-    On,
-    Off,
-}
-
 /// Counts the starts and the ends of Rust cells. Our kernel's cells all share one copy of the library.
 static CELL_EDGES: AtomicU64 = AtomicU64::new(0);
 
@@ -94,8 +87,8 @@ impl Session {
         &self.0
     }
 
-    pub fn renderer_socket(&self, optimizer: Optimizer) -> PathBuf {
-        self.0.join(if optimizer == Optimizer::Off { "unoptimized.sock" } else { "renderer.sock" })
+    pub fn renderer_socket(&self) -> PathBuf {
+        self.0.join("renderer.sock")
     }
 
     /// Where Rust cells reach the kernel's GLSL cells.
@@ -106,11 +99,6 @@ impl Session {
     /// The named pipe that is a running Rust cell's standard input.
     pub fn input_pipe(&self) -> PathBuf {
         self.0.join("stdin.pipe")
-    }
-
-    /// While this file exists, small pictures go to the renderer that skips the optimiser.
-    pub fn optional_optimizer_flag(&self) -> PathBuf {
-        self.0.join("optional-optimizer")
     }
 
     /// While this file exists, the renderer stops what it is doing and takes no more work.

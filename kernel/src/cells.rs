@@ -35,9 +35,8 @@ impl Cells {
         frontend: Arc<dyn Frontend>,
         interrupts: Arc<Interrupts>,
     ) -> Result<Cells> {
-        let own = session.clone();
         // Any fault is left for the user's first draw to report.
-        thread::spawn(move || host::warm_up(&own).ok());
+        thread::spawn(|| host::warm_up().ok());
         let glsl = Glsl::new(session.clone(), frontend)?;
         Ok(Cells {
             rust: RustCells::start(session.clone(), glsl.last_picture.clone(), interrupts.clone())?,

@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use shaderbook::host;
-use shaderbook::session::{Optimizer, Session};
+use shaderbook::session::Session;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -62,11 +62,7 @@ enum Command {
     #[command(hide = true)]
     Serve { connection_file: PathBuf },
     #[command(hide = true)]
-    Renderer {
-        session: PathBuf,
-        #[arg(long)]
-        no_optimizer: bool,
-    },
+    Renderer { session: PathBuf },
     #[command(hide = true)]
     Runner { session: PathBuf },
     #[command(hide = true)]
@@ -86,9 +82,7 @@ fn run() -> Result<ExitCode> {
         Command::Doctor => return Ok(install::doctor::run()),
         Command::Kernel { connection_file } => process::launch::launch(&connection_file)?,
         Command::Serve { connection_file } => jupyter::serve(&connection_file)?,
-        Command::Renderer { session, no_optimizer } => {
-            host::serve(Session::at(session), if no_optimizer { Optimizer::Off } else { Optimizer::On })?
-        }
+        Command::Renderer { session } => host::serve(Session::at(session))?,
         Command::Runner { session } => evcxr::runner::run(&Session::at(session))?,
         Command::Janitor { session, group } => process::janitor::run(&session, group),
     }

@@ -2,8 +2,6 @@
 
 #[cfg(unix)]
 mod kernel;
-#[cfg(unix)]
-mod optimizer;
 mod reads;
 #[cfg(unix)]
 mod remote;

@@ -10,32 +10,32 @@ use std::sync::Mutex;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::optimizer::optimizer_for;
 use crate::lock::lock;
-use crate::session::{BINARY_VARIABLE, KEEP_FREED_MEMORY, Optimizer, Session};
+use crate::session::{BINARY_VARIABLE, KEEP_FREED_MEMORY, Session};
 use crate::transport::{ATTEMPTS, Outbox};
 use crate::values::error::{Error, Result, bail};
 use crate::values::protocol::AnyRequest;
 
 const START_LIMIT: Duration = Duration::from_secs(20);
 
-/// One for each renderer.
-static OUTBOXES: [Mutex<Outbox>; 2] = [const { Mutex::new(Outbox::new()) }; 2];
+/// Most of a shader's edit would go on optimising machine code, which makes its draws only about a fifth quicker.
+const NO_OPTIMIZER: (&str, &str) = ("GALLIVM_PERF", "nopt");
+
+static OUTBOX: Mutex<Outbox> = Mutex::new(Outbox::new());
 
 pub fn exchange(request: AnyRequest) -> Result<Vec<u8>> {
     let session = Session::current()?;
-    let optimizer = optimizer_for(&request, &session);
     // A connection kept in a static would leak a descriptor for each cell.
     let connect = |outbox: &mut Outbox| {
         if session.is_interrupted() {
             bail!("interrupted");
         }
-        UnixStream::connect(session.renderer_socket(optimizer)).or_else(|_| {
+        UnixStream::connect(session.renderer_socket()).or_else(|_| {
             outbox.forget();
-            start(&session, optimizer)
+            start(&session)
         })
     };
-    lock(&OUTBOXES[optimizer as usize]).ask(&request, connect)?.or_else(|failure| {
+    lock(&OUTBOX).ask(&request, connect)?.or_else(|failure| {
         bail!(
             "the renderer stopped {ATTEMPTS} times in a row ({failure}). It may be out of memory: try a smaller picture, or run `shaderbook doctor`"
         )
@@ -63,13 +63,12 @@ fn binary() -> Result<PathBuf> {
 }
 
 /// Starts a renderer, and gives the thread that waits for its exit status and its complaint.
-fn spawn(session: &Session, optimizer: Optimizer) -> Result<JoinHandle<(io::Result<ExitStatus>, String)>> {
-    let (binary, is_unoptimized) = (binary()?, optimizer == Optimizer::Off);
+fn spawn(session: &Session) -> Result<JoinHandle<(io::Result<ExitStatus>, String)>> {
+    let binary = binary()?;
     let mut child = Command::new(&binary)
         .arg("renderer")
         .arg(session.folder())
-        .args(is_unoptimized.then_some("--no-optimizer"))
-        .envs(is_unoptimized.then_some(("GALLIVM_PERF", "nopt")))
+        .envs(env::var_os(NO_OPTIMIZER.0).is_none().then_some(NO_OPTIMIZER))
         .envs(KEEP_FREED_MEMORY)
         // With this variable evcxr would take the child for a second runner of cells.
         .env_remove("EVCXR_IS_RUNTIME")
@@ -88,11 +87,11 @@ fn spawn(session: &Session, optimizer: Optimizer) -> Result<JoinHandle<(io::Resu
     }))
 }
 
-fn start(session: &Session, optimizer: Optimizer) -> Result<UnixStream> {
+fn start(session: &Session) -> Result<UnixStream> {
     const KILLED: i32 = 9;
-    let (started, mut keeper) = (Instant::now(), spawn(session, optimizer)?);
+    let (started, mut keeper) = (Instant::now(), spawn(session)?);
     while started.elapsed() < START_LIMIT {
-        if let Ok(stream) = UnixStream::connect(session.renderer_socket(optimizer)) {
+        if let Ok(stream) = UnixStream::connect(session.renderer_socket()) {
             return Ok(stream);
         }
         if keeper.is_finished() {
@@ -106,7 +105,7 @@ fn start(session: &Session, optimizer: Optimizer) -> Result<UnixStream> {
                     complaint.trim()
                 );
             }
-            keeper = spawn(session, optimizer)?;
+            keeper = spawn(session)?;
         }
         thread::sleep(Duration::from_millis(1));
     }

@@ -53,7 +53,6 @@ impl Renderer {
             AnyRequest::Info(request) => reply(request, |_| {
                 Ok(RendererInfo { loop_limit: self.gpu()?.loop_limit()?, ..self.gpu()?.info.clone() })
             }),
-            AnyRequest::IsLlvmpipe(request) => reply(request, |_| Ok(self.gpu()?.info.is_llvmpipe())),
             AnyRequest::Compile(request) => {
                 reply(request, |Compile { shader, time_limit }| self.checker.uniforms(shader, *time_limit))
             }

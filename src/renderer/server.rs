@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::{exit, watchdog, worker};
 use crate::lock::lock;
-use crate::session::{Optimizer, Session};
+use crate::session::Session;
 use crate::settings;
 use crate::transport::{Inbox, Reply};
 use crate::values::error::Error;
@@ -29,9 +29,9 @@ struct Server {
 }
 
 /// Serves until stdin closes, which is when the process that started us ends.
-pub fn serve(session: Session, optimizer: Optimizer) -> io::Result<()> {
+pub fn serve(session: Session) -> io::Result<()> {
     let (socket, memory_limit) =
-        (session.renderer_socket(optimizer), settings::memory_limit().map_err(io::Error::other)?);
+        (session.renderer_socket(), settings::memory_limit().map_err(io::Error::other)?);
     let lock_file = File::create(socket.with_extension("lock"))?;
     if lock_file.try_lock().is_err() {
         return Ok(());

@@ -55,7 +55,6 @@ macro_rules! requests {
 requests! {
     Info {} -> RendererInfo;
     /// Quicker than `Info`, which compiles a shader.
-    IsLlvmpipe {} -> bool;
     /// The uniforms of one shader, if it compiles.
     Compile { shader: ShaderText, time_limit: f32 } -> Vec<Variable>;
     Link { vertex: ShaderText, fragment: ShaderText, time_limit: f32 } -> Interface;
