@@ -5,16 +5,17 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmark import endurance, features, floors, overheads, peers, shaders
+from benchmark import endurance, features, floors, overheads, peers, real_shaders, shaders
 from tests.kernels import register_stock_kernel
 
 PARTS = [peers.glsl, peers.rust, peers.first_shader, peers.heavy, peers.lessons]
 PARTS += [floors.floors, features.features, overheads.overheads, endurance.memory, endurance.endurance]
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("parts", nargs="*", choices=[[], *(part.__name__ for part in PARTS)])
+parser.add_argument("parts", nargs="*", choices=[[], *real_shaders.PARTS, *(part.__name__ for part in PARTS)])
 parser.add_argument("--traces", type=Path, metavar="FOLDER", help="time only traces, of .glsl or Shadertoy .json files")
-parser.add_argument("--skip", type=int, default=0, help="where their sample starts in a fixed shuffle of the folder")
+parser.add_argument("--shaders", type=Path, metavar="FOLDER", default=real_shaders.OWN_SHADERS, help="to edit and play")
+parser.add_argument("--skip", type=int, default=0, help="where the sample starts in a fixed shuffle of the folder")
 parser.add_argument("--count", type=int, default=100)
 options = parser.parse_args()
 with tempfile.TemporaryDirectory() as folder:
@@ -25,6 +26,7 @@ with tempfile.TemporaryDirectory() as folder:
         shaders.traces(options.traces, options.skip, options.count)
     else:
         print("| Work | shaderbook | Peer | Ratio | Target |\n|---|---|---|---|---|")
+        real_shaders.run(options.shaders, options.skip, options.count, options.parts or real_shaders.PARTS)
         for part in PARTS:
             if not options.parts or part.__name__ in options.parts:
                 part()

@@ -1,9 +1,13 @@
 """Whether a long session slows down or grows."""
 
 import re
+import shutil
+import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 from statistics import median
+from subprocess import run
 
 import psutil
 
@@ -31,8 +35,28 @@ def in_all(kernel: Kernel) -> str:
     return megabytes([kernel.process, *kernel.helpers()])
 
 
+def proportional(kernel: Kernel) -> str:
+    return f"{sum(process.memory_full_info().pss for process in (kernel.process, *kernel.helpers())) / 1e6:.0f}"
+
+
+def without_rust() -> None:
+    """One at a time, since processes divide what they share between them."""
+    with tempfile.TemporaryDirectory() as home:
+        run([shutil.which("shaderbook") or "", "stage", home], check=True)
+        (Path(home) / "bin").mkdir()
+        shutil.copy(shutil.which("shaderbook") or "", Path(home) / "bin")
+        with Kernel(prefix=Path(home), env={"HOME": home, "PATH": home}) as ours:
+            ours.run(f"%%shader 400x400\n{cells.smooth()}")
+            time.sleep(3)
+            print(f"With no Rust, after one picture: {proportional(ours)} MB in proportion")
+    with Kernel("python3") as theirs:
+        theirs.run(cells.MODERNGL + cells.moderngl_triangle(cells.COVER, cells.smooth()))
+        print(f"moderngl, likewise: {proportional(theirs)} MB")
+
+
 def memory() -> None:
     print()
+    without_rust()
     with Kernel() as ours, Kernel("stock") as stock:
         ours.run(cells.rust_triangle(quoted(vertex()), quoted(RED)))
         stock.run(cells.PEER_CRATE)

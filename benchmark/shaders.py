@@ -13,11 +13,16 @@ from tests.kernels import Kernel
 WIDTH, HEIGHT = 640, 360
 
 
-def single_passes(folder: Path, skip: int) -> Iterator[tuple[str, str]]:
-    """The name and the code of each .glsl file, and of each Shadertoy .json with one tab, in a fixed shuffle."""
+def shuffled(folder: Path, skip: int) -> list[Path]:
+    """The .glsl files and Shadertoy .json files, in an order that is always the same."""
     files = sorted(path for path in folder.iterdir() if path.suffix in (".glsl", ".json"))
     random.Random(0).shuffle(files)
-    for path in files[skip:]:
+    return files[skip:]
+
+
+def single_passes(folder: Path, skip: int) -> Iterator[tuple[str, str]]:
+    """The name and the code of each shader with one tab."""
+    for path in shuffled(folder, skip):
         if path.suffix == ".glsl":
             yield path.stem, f"\n{path.read_text()}"
         elif len(tabs := json.loads(path.read_text()).get("Shader", {}).get("renderpass", [])) == 1:

@@ -1,0 +1,78 @@
+"""A plain Shadertoy player on moderngl. The peer's kernel imports it, and as a script it writes an animation."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Any
+
+import moderngl
+from PIL import Image
+
+SIZE = (640, 360)
+COVER = (
+    "#version 300 es\nvoid main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0, 1); }"
+)
+HEAD = """#version 300 es
+precision highp float; precision highp int;
+#define HW_PERFORMANCE 1
+uniform vec3 iResolution, iChannelResolution[4]; uniform vec4 iMouse, iDate; uniform int iFrame;
+uniform float iTime, iTimeDelta, iFrameRate, iSampleRate, iChannelTime[4];
+uniform highp sampler2D iChannel0, iChannel1, iChannel2, iChannel3;
+out vec4 player_color;
+"""
+MAIN = "\nvoid main() { vec4 c = vec4(0, 0, 0, 1); mainImage(c, gl_FragCoord.xy); player_color = vec4(c.rgb, %s); }"
+
+context = moderngl.create_context(standalone=True, backend="egl")  # type: ignore[arg-type]
+screen = context.simple_framebuffer(SIZE)
+blank = context.texture((1, 1), 4, bytes(4))
+# Each pass by its name, in the order of drawing: its draw, and the pass that each channel reads.
+passes: dict[str, tuple[Any, dict[int, str]]] = {}
+buffers: dict[str, list[Any]] = {}
+
+
+def define(name: str, code: str, channels: dict[int, str]) -> None:
+    program = context.program(COVER, HEAD + code + MAIN % ("1" if name == "image" else "c.a"))
+    passes[name] = context.vertex_array(program, []), channels
+    if name != "image" and name not in buffers:
+        buffers[name] = [context.framebuffer(context.texture(SIZE, 4, dtype="f4")) for _ in range(2)]
+
+
+def draw(name: str, frame: int) -> None:
+    shape, channels = passes[name]
+    inputs = {"iResolution": (*SIZE, 1), "iTime": frame / 60, "iTimeDelta": 1 / 60, "iFrameRate": 60, "iFrame": frame}
+    for uniform, value in (inputs | {f"iChannel{unit}": unit for unit in channels}).items():
+        if shape.program.get(uniform, None) is not None:
+            shape.program[uniform] = value
+    for unit, source in channels.items():
+        (buffers[source][0].color_attachments[0] if source in buffers else blank).use(unit)
+    (screen if name == "image" else buffers[name][1]).use()
+    shape.render(vertices=3)
+    buffers.get(name, []).reverse()
+
+
+def picture(frame: int) -> Image.Image:
+    """The buffers run from frame 0, and the picture is drawn once."""
+    names = [name for name in passes if name != "image"]
+    for target in (target for name in names for target in buffers[name]):
+        target.clear()
+    for number in range(frame + 1):
+        for name in names:
+            draw(name, number)
+    draw("image", frame)
+    return Image.frombytes("RGB", SIZE, screen.read(), "raw", "RGB", 0, -1)
+
+
+def png(frame: int) -> bytes:
+    file = io.BytesIO()
+    picture(frame).save(file, "png")
+    return file.getvalue()
+
+
+def animate(shader: str, output: str) -> None:
+    define("image", Path(shader).read_text(), {})
+    first, *rest = (picture(2 * frame) for frame in range(120))
+    first.save(output, save_all=True, append_images=rest, duration=33)
+
+
+if __name__ == "__main__":
+    animate(*sys.argv[1:])

@@ -1,0 +1,174 @@
+"""Shaders as people write them, beside moderngl: a folder of .glsl files or of Shadertoy's .json."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Any
+
+import nbformat
+
+from benchmark.cells import fresh
+from benchmark.shaders import shuffled
+from tests.kernels import ROOT, Kernel
+
+OWN_SHADERS = ROOT / "benchmark/samples"
+SIZE = "640x360"
+Tab = dict[str, Any]
+Times = list[tuple[float, float]]
+# Heat that spreads and fades, from a source that moves.
+HEAT = """void mainImage(out vec4 c, vec2 p) {
+    vec2 d = 1.0 / iResolution.xy, u = p * d;
+    c = (texture(iChannel0, u + vec2(d.x, 0)) + texture(iChannel0, u - vec2(d.x, 0))
+        + texture(iChannel0, u + vec2(0, d.y)) + texture(iChannel0, u - vec2(0, d.y))) / 4.0 / %s;
+    c += step(distance(u, 0.5 + 0.3 * vec2(cos(iTime), sin(2.0 * iTime))), 0.02);
+}"""
+
+
+def report(work: str, target: float, times: Times) -> None:
+    if times:
+        ours, theirs = (geometric_mean(side) * 1000 for side in zip(*times, strict=True))
+        worst = max(one / other for one, other in times)
+        ratio = f"{ours / theirs:.2f}×, at worst {worst:.2f}× of {len(times)}"
+        print(f"| {work} | {ours:.0f} ms | moderngl, {theirs:.0f} ms | {ratio} | {target}× |", flush=True)
+
+
+def shader_of(path: Path) -> dict[str, Any]:
+    if path.suffix == ".json":
+        return dict(json.loads(path.read_text()).get("Shader", {"renderpass": []}))
+    return {"info": {"likes": 0}, "renderpass": [{"type": "image", "code": path.read_text(), "inputs": []}]}
+
+
+def playable(files: list[Path], has_buffers: bool) -> Iterator[tuple[Path, list[Tab]]]:
+    """Those that need no media, which the peer would have to be given too."""
+    for path in files:
+        tabs = shader_of(path)["renderpass"]
+        kinds, sources = {tab["type"] for tab in tabs}, {each["ctype"] for tab in tabs for each in tab["inputs"]}
+        if has_buffers:
+            if kinds - {"common"} == {"image", "buffer"} and sources == {"buffer"}:
+                yield path, tabs
+        elif len(tabs) == 1 and kinds == {"image"} and not sources:
+            yield path, tabs
+
+
+@contextmanager
+def both_kernels() -> Iterator[tuple[Kernel, Kernel]]:
+    """Neither finds what the other has compiled."""
+    with tempfile.TemporaryDirectory() as cache:
+        environment = {**os.environ, "MESA_SHADER_CACHE_DIR": cache, "PYTHONPATH": str(ROOT)}
+        with Kernel() as ours, Kernel("python3", env=environment) as theirs:
+            theirs.run("from benchmark.player import *\nfrom IPython.display import Image as Shown")
+            # This lets our kernel finish what it does in the background after its start.
+            ours.run("canvas(1, 1)")
+            time.sleep(5)
+            in_turn((ours, theirs), *still("void mainImage(out vec4 c, vec2 p) { c = p.xyxy / 640.0; }"))
+            yield ours, theirs
+
+
+def in_turn(kernels: tuple[Kernel, Kernel], ours: list[str], theirs: str) -> Times:
+    """Nothing if either side refuses the shader."""
+    results = [kernels[0].attempt(cell, stop_on_error=False) for cell in ours]
+    peer = kernels[1].attempt(theirs, stop_on_error=False)
+    if any(result.reply["status"] != "ok" for result in (*results, peer)):
+        return []
+    return [(sum(result.seconds for result in results), peer.seconds)]
+
+
+def still(code: str) -> tuple[list[str], str]:
+    return [f"%%shader {SIZE} frame=90\n{code}"], f"passes.clear(); define('image', {code!r}, {{}}); Shown(png(90))"
+
+
+def edits(work: str, files: list[Path], count: int) -> None:
+    with both_kernels() as kernels:
+        pairs = (pair for _, [tab] in playable(files, False) for pair in in_turn(kernels, *still(tab["code"])))
+        report(work, 0.5, list(islice(pairs, count)))
+
+
+def edited(code: str) -> str:
+    """Changes what the shader computes, so that no cache has it."""
+    wrapper = f"void mainImage(out vec4 c, vec2 p) {{ c = vec4(0, 0, 0, 1); before(c, p); c.r += {fresh()}e-9; }}"
+    return f"{code.replace('mainImage', 'before')}\n{wrapper}"
+
+
+def peer_pass(tab: Tab, common: str) -> str:
+    name = "image" if tab["type"] == "image" else str(tab["outputs"][0]["id"])
+    channels = {each["channel"]: str(each["id"]) for each in tab["inputs"]}
+    return f"define({name!r}, {common + tab['code']!r}, {channels})\n"
+
+
+def run_and_edit(path: Path, tabs: list[Tab], folder: Path) -> tuple[Times, Times]:
+    notebook = folder / f"{path.stem}.ipynb"
+    command = ["shaderbook", "import", str(path), "-o", str(notebook), "--size", SIZE, "--frame", "60"]
+    if subprocess.run(command, capture_output=True).returncode:
+        return [], []
+    cells = [cell.source for cell in nbformat.read(notebook, 4).cells if cell.source.startswith("%%")]
+    common = "".join(tab["code"] + "\n" for tab in tabs if tab["type"] == "common")
+    drawn = sorted((tab for tab in tabs if tab["type"] != "common"), key=lambda tab: (tab["type"], tab["name"]))
+    with both_kernels() as kernels:
+        first = in_turn(kernels, cells, "".join(peer_pass(tab, common) for tab in drawn) + "Shown(png(60))")
+        at = random.Random(path.stem).randrange(-len(drawn), 0)
+        ours = [edited(cells[at]), *cells[-1:] * (at != -1)]
+        theirs = peer_pass(drawn[at] | {"code": edited(drawn[at]["code"])}, common) + "Shown(png(60))"
+        return first, in_turn(kernels, ours, theirs) if first else []
+
+
+def with_buffers(files: list[Path], count: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        timed = (run_and_edit(path, tabs, Path(folder)) for path, tabs in playable(files, True))
+        both = list(islice((pair for pair in timed if all(pair)), count))
+    report("Run All of a shader with buffers, to frame 60", 0.5, [first for [first], _ in both])
+    report("edit one tab of it", 0.5, [edit for _, [edit] in both])
+
+
+def simulation() -> None:
+    with both_kernels() as kernels:
+        times, show = [], "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p / iResolution.xy); }"
+        kernels[1].run(f"passes.clear(); define('image', {show!r}, {{0: 'heat'}})")
+        for code in (HEAT % fresh() for _ in range(3)):
+            ours = [f"%%shader {SIZE} frame=1000 iChannel0=self\n{code}"]
+            times += in_turn(kernels, ours, f"define('heat', {code!r}, {{0: 'heat'}}); Shown(png(1000))")
+    report("a `%%shader` simulation of 1,000 frames", 0.8, times)
+
+
+def animations(files: list[Path], count: int) -> None:
+    def seconds(*command: str) -> float | None:
+        started = time.perf_counter()
+        failed = subprocess.run(command, capture_output=True, cwd=ROOT).returncode
+        return None if failed else time.perf_counter() - started
+
+    times: Times = []
+    with tempfile.TemporaryDirectory() as folder:
+        shader, output = f"{folder}/shader.glsl", f"{folder}/shader.png"
+        for _, [tab] in islice((each for each in playable(files, False) if "iTime" in each[1][0]["code"]), count):
+            Path(shader).write_text(tab["code"])
+            ours = seconds("shaderbook", "render", shader, "-o", output, "--size", SIZE, "--frames", "120")
+            theirs = seconds(sys.executable, "-m", "benchmark.player", shader, output)
+            times += [(ours, theirs)] if ours and theirs else []
+    report("`render` of 120 frames to an APNG", 0.4, times)
+
+
+def run(folder: Path, skip: int, count: int, parts: list[str]) -> None:
+    """`count` is for the edits. The slower rows take a fifth or a tenth of it."""
+    files = shuffled(folder, skip)
+    if "edits" in parts:
+        edits("edit a shader of one pass; 640×360", files, count)
+    if "liked" in parts and any(path.suffix == ".json" for path in files):
+        by_likes = sorted(files, key=lambda path: -shader_of(path).get("info", {}).get("likes", 0))
+        edits("the same, of the most liked", by_likes, count // 2)
+    if "buffers" in parts:
+        with_buffers(files, count // 5)
+    if "simulation" in parts:
+        simulation()
+    if "animations" in parts:
+        animations(files, count // 10)
+
+
+PARTS = ["edits", "liked", "buffers", "simulation", "animations"]
