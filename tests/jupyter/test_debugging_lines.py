@@ -131,7 +131,7 @@ def test_the_panorama_of_a_cube_is_not_taken_for_the_users_shader(kernel, line):
 
 def test_the_diagram_of_corners_in_pixels_shows_them_and_the_canvas(kernel):
     result = kernel.run("""let gl = canvas(8, 8);
-        gl.use_program(&gl.program("attribute vec4 p; void main() { gl_Position = p; }", "void main() {}"));
+        gl.use_program(&gl.program("attribute vec4 p; void main() { gl_Position = p; }", "void main() { gl_FragColor = vec4(1); }"));
         gl.attribute("p", 2, [120, 180, 60, 60, 180, 60]);
         gl.draw_arrays(TRIANGLES, 0, 3);
         gl.vertices()""")
