@@ -31,7 +31,7 @@ pub struct Tile {
     pub picture: Picture,
 }
 
-/// Labelled pictures, shown as one PNG.
+/// Labelled pictures side by side.
 #[derive(Clone)]
 pub struct Grid {
     /// Row by row.
