@@ -159,13 +159,14 @@ def test_exercises_are_marked_and_tweaks_trip_nothing(path):
     with Kernel(cwd=FOLDER) as kernel:
         cells = code_cells(path)
         for at, cell in enumerate(cells):
-            first, _, rest = cell.source.partition("\n\n")
-            if rest and re.fullmatch(r"let [\w(), ]+ = [-\d.(), ]+;", first):
-                kernel.run(re.sub(r"(?<![\w.])\d+(\.\d+)?", nudged, first) + "\n" + rest)
             if cell.id in FIXES:
                 # The exercise before was left right, and its picture is not this one's answer.
                 kernel.fail(cell.source + "\nnot Rust")
                 kernel.fail(cells[at + 1].source, "cannot find value")
+            first, _, rest = cell.source.partition("\n\n")
+            if rest and re.fullmatch(r"let [\w(), ]+ = [-\d.(), ]+;", first):
+                kernel.run(re.sub(r"(?<![\w.])\d+(\.\d+)?", nudged, first) + "\n" + rest)
+            if cell.id in FIXES:
                 for code, verdict in [(cell.source, "Wrong"), (cell.source.replace(*FIXES[cell.id]), "Right")]:
                     kernel.run(code)
                     assert kernel.run(cells[at + 1].source).text.startswith(verdict), cell.id
