@@ -1,13 +1,12 @@
 //! Formats a Rust cell's failure, at the user's own lines.
 
 use shaderbook::Error;
-use shaderbook::host::{Diagnostic, Fault};
+use shaderbook::host::{Diagnostic, Fault, QuotedLine};
 
 use super::diagnostic::{CompileError, Place};
 use super::glsl_strings;
 use super::source_map::{Role, Sources, Span, origin_of_line};
 use crate::frontend::Failure;
-use shaderbook::host::QuotedLine;
 
 /// Later errors are mostly echoes of the first.
 const MOST_ERRORS: usize = 5;

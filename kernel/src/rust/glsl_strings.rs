@@ -1,9 +1,24 @@
 //! Finds GLSL in the string literals of the cells.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Literal, TokenStream, TokenTree};
 use shaderbook::cells::{Mark, marks_in_shader};
 
 use super::source_map::{Sources, Span};
+
+/// A string literal as it is written between its quotes.
+struct Quoted {
+    text: String,
+    /// The byte of the cell at which `text` starts.
+    start: usize,
+    is_raw: bool,
+}
+
+fn quoted(literal: &Literal) -> Option<Quoted> {
+    let source = literal.to_string();
+    let (prefix, text) = source.rsplit_once('"')?.0.split_once('"')?;
+    let start = literal.span().byte_range().start + prefix.len() + 1;
+    Some(Quoted { text: text.into(), start, is_raw: prefix.starts_with('r') })
+}
 
 /// Each line of each string literal: its number within the string, its text, and a byte of its line in the cell.
 fn string_lines(tokens: TokenStream, lines: &mut Vec<(usize, String, usize)>) {
@@ -11,15 +26,9 @@ fn string_lines(tokens: TokenStream, lines: &mut Vec<(usize, String, usize)>) {
         match token {
             TokenTree::Group(group) => string_lines(group.stream(), lines),
             TokenTree::Literal(literal) => {
-                let (text, mut byte, first) =
-                    (literal.to_string(), literal.span().byte_range().start, lines.len());
-                let Some((prefix, content)) =
-                    text.rsplit_once('"').and_then(|(start, _)| start.split_once('"'))
-                else {
-                    continue;
-                };
-                byte += prefix.len() + 1;
-                for line in content.split('\n') {
+                let Some(Quoted { text, start: mut byte, .. }) = quoted(&literal) else { continue };
+                let first = lines.len();
+                for line in text.split('\n') {
                     for part in line.trim_end_matches('\\').trim_end_matches("\\n").split("\\n") {
                         lines.push((lines.len() - first + 1, part.trim().into(), byte));
                     }
@@ -47,8 +56,8 @@ pub fn find(number: usize, glsl: &str, sources: &Sources) -> Option<Span> {
     })?
 }
 
-/// The text of each literal that is a whole shader as it stands, and the byte at which it starts.
-fn whole_shaders(tokens: TokenStream, shaders: &mut Vec<(usize, String)>) {
+/// Each literal that is a whole shader as it stands.
+fn whole_shaders(tokens: TokenStream, shaders: &mut Vec<Quoted>) {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let is_mark =
         |at: usize, mark| matches!(tokens.get(at), Some(TokenTree::Punct(it)) if it.as_char() == mark);
@@ -59,13 +68,10 @@ fn whole_shaders(tokens: TokenStream, shaders: &mut Vec<(usize, String)>) {
                 whole_shaders(group.stream(), shaders)
             }
             TokenTree::Literal(literal) if !is_mark(at + 1, '.') => {
-                let (source, start) = (literal.to_string(), literal.span().byte_range().start);
-                let parts = source.rsplit_once('"').and_then(|(start, _)| start.split_once('"'));
-                let whole = parts.filter(|(prefix, text)| {
-                    let is_verbatim = prefix.starts_with('r') || !text.contains('\\');
+                shaders.extend(quoted(literal).filter(|Quoted { text, is_raw, .. }| {
+                    let is_verbatim = *is_raw || !text.contains('\\');
                     is_verbatim && text.trim_start().starts_with("#version") && text.contains("main")
-                });
-                shaders.extend(whole.map(|(prefix, text)| (start + prefix.len() + 1, text.into())));
+                }));
             }
             _ => {}
         }
@@ -75,7 +81,7 @@ fn whole_shaders(tokens: TokenStream, shaders: &mut Vec<(usize, String)>) {
 pub fn marks(cell: &str) -> Vec<Mark> {
     let mut shaders = Vec::new();
     whole_shaders(cell.parse().unwrap_or_default(), &mut shaders);
-    let marks = |(start, text): (usize, String)| {
+    let marks = |Quoted { text, start, .. }| {
         let moved = move |mark: Mark| Mark { span: start + mark.span.start..start + mark.span.end, ..mark };
         marks_in_shader(&text).into_iter().map(moved)
     };
