@@ -25,12 +25,15 @@ MAIN = "\nvoid main() { vec4 c = vec4(0, 0, 0, 1); mainImage(c, gl_FragCoord.xy)
 context = moderngl.create_context(standalone=True, backend="egl")  # type: ignore[arg-type]
 screen = context.simple_framebuffer(SIZE)
 blank = context.texture((1, 1), 4, bytes(4))
-# Each pass by its name, in the order of drawing: its draw, and the pass that each channel reads.
-passes: dict[str, tuple[Any, dict[int, str]]] = {}
+FILTERS = {"nearest": (moderngl.NEAREST,) * 2, "mipmap": (moderngl.LINEAR_MIPMAP_LINEAR, moderngl.LINEAR)}
+# The pass that each channel reads, with its filter and its wrap.
+Channels = dict[int, tuple[str, str, str]]
+# Each pass by its name, in the order of drawing.
+passes: dict[str, tuple[Any, Channels]] = {}
 buffers: dict[str, list[Any]] = {}
 
 
-def define(name: str, code: str, channels: dict[int, str]) -> None:
+def define(name: str, code: str, channels: Channels) -> None:
     program = context.program(COVER, HEAD + code + MAIN % ("1" if name == "image" else "c.a"))
     passes[name] = context.vertex_array(program, []), channels
     if name != "image" and name not in buffers:
@@ -43,8 +46,13 @@ def draw(name: str, frame: int) -> None:
     for uniform, value in (inputs | {f"iChannel{unit}": unit for unit in channels}).items():
         if shape.program.get(uniform, None) is not None:
             shape.program[uniform] = value
-    for unit, source in channels.items():
-        (buffers[source][0].color_attachments[0] if source in buffers else blank).use(unit)
+    for unit, (source, filtering, wrap) in channels.items():
+        texture = buffers[source][0].color_attachments[0] if source in buffers else blank
+        if filtering == "mipmap":
+            texture.build_mipmaps()
+        texture.filter = FILTERS.get(filtering, (moderngl.LINEAR,) * 2)
+        texture.repeat_x = texture.repeat_y = wrap == "repeat"
+        texture.use(unit)
     (screen if name == "image" else buffers[name][1]).use()
     shape.render(vertices=3)
     buffers.get(name, []).reverse()

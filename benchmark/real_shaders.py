@@ -100,7 +100,9 @@ def edited(code: str) -> str:
 
 def peer_pass(tab: Tab, common: str) -> str:
     name = "image" if tab["type"] == "image" else str(tab["outputs"][0]["id"])
-    channels = {each["channel"]: str(each["id"]) for each in tab["inputs"]}
+    channels = {
+        each["channel"]: (str(each["id"]), each["sampler"]["filter"], each["sampler"]["wrap"]) for each in tab["inputs"]
+    }
     return f"define({name!r}, {common + tab['code']!r}, {channels})\n"
 
 
@@ -131,10 +133,11 @@ def with_buffers(files: list[Path], count: int) -> None:
 def simulation() -> None:
     with both_kernels() as kernels:
         times, show = [], "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p / iResolution.xy); }"
-        kernels[1].run(f"passes.clear(); define('image', {show!r}, {{0: 'heat'}})")
+        channels = {0: ("heat", "linear", "clamp")}
+        kernels[1].run(f"passes.clear(); define('image', {show!r}, {channels})")
         for code in (HEAT % fresh() for _ in range(3)):
             ours = [f"%%shader {SIZE} frame=1000 iChannel0=self\n{code}"]
-            times += in_turn(kernels, ours, f"define('heat', {code!r}, {{0: 'heat'}}); Shown(png(1000))")
+            times += in_turn(kernels, ours, f"define('heat', {code!r}, {channels}); Shown(png(1000))")
     report("a `%%shader` simulation of 1,000 frames", 0.8, times)
 
 

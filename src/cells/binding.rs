@@ -150,12 +150,15 @@ impl Reader<'_> {
     }
 
     fn zeros(&self, kind: Option<TextureKind>) -> Shared<Image> {
-        let blank = |[width, height]: [u32; 2]| Recording::new(TargetFormat::single(width, height, RGBA8));
+        // In a buffer's own format, so that the driver need not compile the shader again once the cell is there.
+        let blank =
+            |[width, height]: [u32; 2], color| Recording::new(TargetFormat::single(width, height, color));
         match kind {
             Some(TEXTURE_CUBE_MAP) => {
-                Image::RenderedLayers(TEXTURE_CUBE_MAP, vec![blank([1, 1]); 6], Attachment::Color(0)).share()
+                Image::RenderedLayers(TEXTURE_CUBE_MAP, vec![blank([1, 1], RGBA16F); 6], Attachment::Color(0))
+                    .share()
             }
-            _ => blank(target_of(self.cell, self.dialect).0).picture(),
+            _ => blank(target_of(self.cell, self.dialect).0, RGBA32F).picture(),
         }
     }
 

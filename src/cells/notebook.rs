@@ -30,6 +30,8 @@ pub struct GlslCells {
     pub(super) variables: BTreeMap<String, Sampled>,
     /// Of the last `%%shader` cell that was shown.
     pub(super) last: Option<Playback>,
+    /// Of each such cell by its name, for a later one to go on from. Those with no name count as one.
+    played: BTreeMap<Option<String>, Playback>,
     /// The last picture that any other cell has shown since then.
     pub last_png: Option<Vec<u8>>,
     pub drawings: Drawings,
@@ -94,6 +96,7 @@ impl GlslCells {
         let mut playback = self.playback(cell, tell)?;
         let output = playback.live(tell)?.output()?;
         self.drawings.show(output.png_id(), Drawing::Shader(playback.clone()));
+        self.played.insert(cell.name.clone(), playback.clone());
         (self.last, self.last_png) = (Some(playback), None);
         Ok(output)
     }
@@ -103,7 +106,7 @@ impl GlslCells {
         let graph = Graph::new(cell, &self.named, &self.first_runs, &mut self.textures)?;
         let mut playback = graph.playback()?;
         graph.notes().iter().for_each(|note| tell(Remark::Note(note)));
-        self.last.iter().for_each(|last| playback.resume(last));
+        playback.resume(self.played.values());
         Ok(playback)
     }
 

@@ -41,8 +41,8 @@ impl Buffer {
         self.0.insert(0, faces);
     }
 
-    pub fn nesting(&self) -> u32 {
-        self.0[0][0].nesting()
+    pub fn recordings(&self) -> impl Iterator<Item = &Recording> {
+        self.0.iter().flatten()
     }
 
     /// Replaces the draws by their pixels. No pass tests depth, so that is left out.

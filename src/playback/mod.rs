@@ -8,6 +8,7 @@ pub mod export;
 mod named;
 pub mod pass;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Instant;
 
@@ -15,21 +16,27 @@ use serde::{Deserialize, Serialize};
 
 use self::buffer::Buffer;
 use self::pass::{FRAMES_A_SECOND, ShaderPass, frame_at};
+use crate::client;
 use crate::figures::frames::{PROGRESS_INTERVAL, Remark, Tell};
 use crate::figures::live::Live;
 use crate::values::draw::Draw;
 use crate::values::error::{Result, bail};
 use crate::values::limits::{MAX_SIMULATED_FRAMES, RECORDED_NESTING};
 use crate::values::lints::Lints;
+use crate::values::protocol::Render;
 use crate::values::recording::Recording;
 use crate::values::shared::Id;
 use crate::values::view::{Control, ControlKind, View};
+
+/// A snapshot costs as much as several frames, and saves drawing the earlier ones again if the renderer is lost.
+const BATCHES_A_SNAPSHOT: u32 = 8;
 
 /// The buffers as they stood before some frame.
 #[derive(Clone, Serialize, Deserialize)]
 struct Checkpoint {
     frame: u32,
-    buffers: Vec<Buffer>,
+    /// Of the passes that are carried from frame to frame, by their positions.
+    buffers: Vec<(usize, Buffer)>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -54,7 +61,7 @@ impl Playback {
         self.passes[at].kept_frames > 0 || self.passes[..=at].iter().any(|pass| pass.reads_pass(at))
     }
 
-    fn carried(&self) -> impl DoubleEndedIterator<Item = usize> {
+    fn carried(&self) -> impl Iterator<Item = usize> {
         (0..self.passes.len()).filter(|at| self.is_carried(*at))
     }
 
@@ -71,15 +78,24 @@ impl Playback {
         pass.is_cube || pass.kept_frames > 0 || self.passes.iter().any(|reader| reader.reads_pass(at))
     }
 
-    /// Goes on from where `earlier` stopped, if the two differ at most in a pass that only shows the buffers.
-    pub fn resume(&mut self, earlier: &Playback) {
-        let key = |playback: &Playback| {
-            let passes = playback.passes.iter().enumerate();
-            Id::of(&passes.map(|(at, pass)| playback.is_buffered(at).then_some(pass)).collect::<Vec<_>>())
-        };
-        if earlier.checkpoint.is_some() && key(self) == key(earlier) {
-            self.checkpoint = earlier.checkpoint.clone();
+    /// The passes that a later frame depends on, each at its position.
+    fn simulated(&self) -> BTreeMap<usize, &ShaderPass> {
+        let (mut found, mut wanted) = (BTreeMap::new(), Vec::from_iter(self.carried()));
+        while let Some(at) = wanted.pop() {
+            if found.insert(at, &self.passes[at]).is_none() {
+                wanted.extend(self.passes[at].reads.iter().map(|read| read.pass));
+            }
         }
+        found
+    }
+
+    /// Goes on from the furthest of these that ran the same simulation, whatever else it drew.
+    pub fn resume<'a>(&mut self, earlier: impl Iterator<Item = &'a Playback>) {
+        let own = Id::of(&self.simulated());
+        let same = earlier.filter(|earlier| Id::of(&earlier.simulated()) == own);
+        let checkpoints = same.filter_map(|earlier| earlier.checkpoint.as_ref());
+        let usable = checkpoints.filter(|checkpoint| f64::from(checkpoint.frame) <= frame_at(self.time));
+        self.checkpoint = usable.max_by_key(|checkpoint| checkpoint.frame).cloned();
     }
 
     fn blank_buffers(&self) -> Vec<Buffer> {
@@ -105,21 +121,33 @@ impl Playback {
     }
 
     fn buffers_before(&mut self, frame: u32, tell: Tell) -> Result<Vec<Buffer>> {
-        let usable = self.checkpoint.take().filter(|checkpoint| checkpoint.frame <= frame);
-        let Checkpoint { frame: first, mut buffers } =
-            usable.unwrap_or_else(|| Checkpoint { frame: 0, buffers: self.blank_buffers() });
-        let (carried, mut reported): (Vec<_>, _) = (self.carried().rev().collect(), Instant::now());
+        let (mut buffers, mut first) = (self.blank_buffers(), 0);
+        if let Some(checkpoint) = self.checkpoint.take().filter(|checkpoint| checkpoint.frame <= frame) {
+            first = checkpoint.frame;
+            checkpoint.buffers.into_iter().for_each(|(at, buffer)| buffers[at] = buffer);
+        }
+        let (carried, mut reported) = (Vec::from_iter(self.carried()), Instant::now());
+        let batch = (RECORDED_NESTING / self.simulated().len() as u32).max(1);
         for number in first..frame {
             self.draw(&mut buffers, 0..self.passes.len(), f64::from(number) / FRAMES_A_SECOND)?;
-            if carried.iter().any(|at| buffers[*at].nesting() >= RECORDED_NESTING) {
-                carried.iter().try_for_each(|at| buffers[*at].freeze())?;
+            let done = number + 1;
+            if done.is_multiple_of(batch) {
+                let recordings = carried.iter().flat_map(|at| buffers[*at].recordings()).cloned().collect();
+                client::ask(Render { recordings })?;
+                // The last batch always ends in one, so that a still's recording is short, and the same however it was reached.
+                if done + batch > frame || done.is_multiple_of(batch * BATCHES_A_SNAPSHOT) {
+                    carried.iter().try_for_each(|at| buffers[*at].freeze())?;
+                }
             }
             if reported.elapsed() > PROGRESS_INTERVAL {
                 tell(Remark::Progress(&format!("frame {number} of {frame}")));
                 reported = Instant::now();
             }
         }
-        self.checkpoint = Some(Checkpoint { frame, buffers: buffers.clone() });
+        self.checkpoint = Some(Checkpoint {
+            frame,
+            buffers: carried.iter().map(|at| (*at, buffers[*at].clone())).collect(),
+        });
         Ok(buffers)
     }
 

@@ -9,10 +9,11 @@ use super::drawing::{self, Conversion, OPAQUE, set};
 use crate::values::constants::*;
 use crate::values::draw::{Draw, Uniform};
 use crate::values::error::Result;
-use crate::values::format::TargetFormat;
-use crate::values::image::{Sampled, Sampler};
+use crate::values::format::{Attachment, TargetFormat};
+use crate::values::image::{Image, Sampled, Sampler};
 use crate::values::recording::Recording;
-use crate::values::step::{Clear, Step};
+use crate::values::shared::Shared;
+use crate::values::step::{Blit, Clear, Step};
 
 pub const FRAMES_A_SECOND: f64 = 60.0;
 /// A `mat3` that turns a place on a cube's face, from −1 to 1, into a direction.
@@ -102,17 +103,13 @@ impl ShaderPass {
         Ok(draw)
     }
 
-    /// What shows where the shader discards.
-    fn background(&self, earlier: &Recording, color: ColorFormat, makes_opaque: bool) -> Result<Recording> {
+    /// What its picture shows where the shader discards.
+    fn background(&self, earlier: &Recording) -> Result<Recording> {
         if self.kept_frames > 0 {
-            return drawing::copy(
-                earlier.picture(),
-                color,
-                Conversion { makes_opaque, ..Conversion::default() },
-            );
+            return self.on_canvas(earlier.picture());
         }
-        let blank = Recording::new(self.format(color));
-        if !(makes_opaque && self.draw.program.interface.discards) {
+        let blank = Recording::new(self.format(RGBA8));
+        if !(self.is_opaque && self.draw.program.interface.discards) {
             return Ok(blank);
         }
         Ok(blank.followed_by(Step::Clear(Clear {
@@ -121,33 +118,33 @@ impl ShaderPass {
         })))
     }
 
+    fn on_canvas(&self, image: Shared<Image>) -> Result<Recording> {
+        drawing::copy(image, RGBA8, Conversion { makes_opaque: self.is_opaque, ..Conversion::default() })
+    }
+
     /// The next frame of its buffer, which is `buffers[at]`.
     pub(super) fn faces(&self, buffers: &[Buffer], at: usize, time: f64) -> Result<Vec<Recording>> {
-        let draw = self.draw_at(buffers, time)?;
+        let draw = Draw { fills_buffer: true, ..self.draw_at(buffers, time)? };
         let face = |(earlier, axes): (&Recording, [f64; 9])| {
-            let mut draw = draw.clone();
+            let (mut face, mut draw) = (Recording::new(self.format(self.buffer_color())), draw.clone());
+            if self.kept_frames > 0 {
+                face = face.followed_by(Step::Blit(Blit::implied(earlier, Attachment::Color(0), COLOR)));
+            }
             set(&mut draw, FACE, &axes);
-            Ok(self.background(earlier, self.buffer_color(), false)?.followed_by(Step::Draw(draw)))
+            face.followed_by(Step::Draw(draw))
         };
-        buffers[at].oldest().iter().zip(FACES).map(face).collect()
+        Ok(buffers[at].oldest().iter().zip(FACES).map(face).collect())
     }
 
     /// Its next frame, drawn on a canvas.
     pub(super) fn picture(&self, buffers: &[Buffer], at: usize, time: f64) -> Result<Recording> {
         let mut draw = self.draw_at(buffers, time)?;
         set(&mut draw, OPAQUE, &[1.0]);
-        Ok(self.background(&buffers[at].oldest()[0], RGBA8, self.is_opaque)?.followed_by(Step::Draw(draw)))
+        Ok(self.background(&buffers[at].oldest()[0])?.followed_by(Step::Draw(draw)))
     }
 
     /// Its buffer, copied to a canvas.
     pub(super) fn display(&self, buffer: &Buffer) -> Result<Recording> {
-        if self.is_cube {
-            return drawing::panorama(buffer.latest());
-        }
-        drawing::copy(
-            buffer.latest(),
-            RGBA8,
-            Conversion { makes_opaque: self.is_opaque, ..Conversion::default() },
-        )
+        if self.is_cube { drawing::panorama(buffer.latest()) } else { self.on_canvas(buffer.latest()) }
     }
 }

@@ -70,6 +70,9 @@ impl Renderer {
             AnyRequest::ReadSamples(request) => {
                 reply(request, |ReadSamples { recording }| self.gpu()?.read_samples(recording))
             }
+            AnyRequest::Render(request) => {
+                reply(request, |Render { recordings }| self.gpu()?.cache_results(recordings))
+            }
             AnyRequest::Read(request) => reply(request, |Read { recording, attachment, rect }| {
                 self.gpu()?.read(recording, *attachment, *rect)
             }),

@@ -1,10 +1,11 @@
 //! Orders the recordings that sample one another, so that each is rendered once however little the caches keep.
 
-use std::collections::{HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::mem;
 
 use crate::values::recording::Recording;
-use crate::values::shared::Id;
+use crate::values::shared::{Id, IdSet};
 use crate::values::step::Step;
 
 /// Some steps of a recording, to be run in one go.
@@ -34,7 +35,34 @@ impl<'a> Plan<'a> {
             planner.add(recording);
             planner.count_use(recording.id());
         }
+        planner.plan.run_passes_late();
         planner.plan
+    }
+
+    /// Otherwise every frame of one buffer could be drawn and held before the first frame of another that reads it.
+    fn run_passes_late(&mut self) {
+        let mut passes_to_end = HashMap::<Id, usize>::new();
+        for pass in self.passes.iter().rev() {
+            let own = *passes_to_end.entry(pass.result).or_default();
+            for needed in pass.sources.iter().chain(&pass.base) {
+                let distance = passes_to_end.entry(*needed).or_default();
+                *distance = (own + 1).max(*distance);
+            }
+        }
+        self.passes.sort_by_key(|pass| Reverse(passes_to_end[&pass.result]));
+    }
+
+    /// The results of a feedback loop that its program has since drawn anew twice. No later frame reads those.
+    pub fn old_frames(&self) -> IdSet {
+        let mut later_nestings = HashMap::<Id, BTreeSet<u32>>::new();
+        let is_old = |pass: &&Pass| {
+            let Some(draw) = pass.steps.last().and_then(|step| step.as_draw()) else { return false };
+            let (later, own) =
+                (later_nestings.entry(draw.program.id()).or_default(), pass.recording.nesting());
+            later.insert(own);
+            later.range(own + 1..).nth(1).is_some()
+        };
+        self.passes.iter().rev().filter(is_old).map(|pass| pass.result).collect()
     }
 }
 
@@ -141,6 +169,33 @@ mod tests {
         let sources: Vec<_> =
             Plan::new(&[&recording], &|_| false).passes.iter().map(|pass| pass.sources.len()).collect();
         assert_eq!(sources, [0, 1].repeat(10));
+    }
+
+    #[test]
+    fn a_buffer_that_another_follows_is_drawn_in_step_with_it() {
+        let (gl, [leader, follower]) = (canvas(1, 1), [(); 2].map(|()| [(); 2].map(|()| framebuffer(1, 1))));
+        gl.use_program(&ADDING);
+        for (next, last) in [(0, 1), (1, 0)].repeat(5) {
+            for (target, other) in [(&leader, &leader[last]), (&follower, &leader[next])] {
+                gl.bind_framebuffer(&target[next]);
+                gl.clear(COLOR);
+                gl.uniform("a", other.texture());
+                gl.uniform("b", target[last].texture());
+                gl.draw_arrays(POINTS, 0, 1);
+            }
+        }
+        let recording = gl.recording().unwrap();
+        let plan = Plan::new(&[&recording], &|_| false);
+        let (mut uses, mut held) = (plan.uses.clone(), 0);
+        for pass in &plan.passes {
+            held += 1;
+            assert!(held <= 4, "two pairs of buffers need no more than four surfaces");
+            for source in pass.sources.iter().chain(&pass.base) {
+                uses.entry(*source).and_modify(|left| *left -= 1);
+                held -= usize::from(uses[source] == 0);
+            }
+        }
+        assert!(plan.old_frames().len() >= 16 && !plan.old_frames().contains(&recording.id()));
     }
 
     #[test]

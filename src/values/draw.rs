@@ -138,6 +138,8 @@ pub struct Draw {
     pub instances: u32,
     /// In seconds.
     pub time_limit: f32,
+    /// Whether it is a `%%shader` pass into its buffer. Such a draw covers its target, and gets no notes.
+    pub fills_buffer: bool,
 }
 
 impl Draw {

@@ -54,7 +54,6 @@ macro_rules! requests {
 
 requests! {
     Info {} -> RendererInfo;
-    /// Quicker than `Info`, which compiles a shader.
     /// The uniforms of one shader, if it compiles.
     Compile { shader: ShaderText, time_limit: f32 } -> Vec<Variable>;
     Link { vertex: ShaderText, fragment: ShaderText, time_limit: f32 } -> Interface;
@@ -62,6 +61,8 @@ requests! {
     Instrument { program: Shared<Linked>, expression: Option<Expression>, output: usize, time_limit: f32 } -> Linked;
     /// Follows one run of a draw's shader. The draw's state picks a fragment, and `recording` holds its result.
     Trace { recording: Recording, draw: Box<Draw>, subject: Subject } -> Traced;
+    /// Renders them together, so that what they share is drawn once, and keeps the results for later requests.
+    Render { recordings: Vec<Recording> } -> ();
     Read { recording: Recording, attachment: Attachment, rect: Rect } -> Pixels;
     /// Every layer of a generated mipmap level.
     ReadLevel { image: Shared<Image>, level: u32 } -> Pixels;

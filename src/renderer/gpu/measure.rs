@@ -25,6 +25,10 @@ impl Gpu {
         self.with_results(&[recording], counted, |gpu| Ok(read(&gpu.results[recording.id()])))
     }
 
+    pub fn cache_results(&mut self, recordings: &[Recording]) -> Result<()> {
+        self.with_results(&Vec::from_iter(recordings), Counted::FirstSteps, |_| Ok(()))
+    }
+
     pub fn read(&mut self, recording: &Recording, attachment: Attachment, rect: Rect) -> Result<Pixels> {
         self.with_surface(recording, Counted::FirstSteps, |surface| surface.read(attachment, rect))
     }
@@ -49,7 +53,7 @@ impl Gpu {
         self.with_results(&sources, Counted::FirstSteps, |gpu| {
             let mut times = Vec::new();
             while times.len() < 2 || (times.len() < 8 && times.iter().sum::<f64>() < 0.5) {
-                let mut surface = gpu.starting_surface(recording)?;
+                let mut surface = gpu.starting_surface(recording, &steps)?;
                 gpu.run(&mut surface, 0, &steps[..from], Counted::None)?;
                 unsafe { gpu.gl.finish() };
                 let started = Instant::now();

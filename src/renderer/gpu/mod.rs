@@ -28,7 +28,7 @@ use glow::HasContext;
 
 pub use self::log::Log;
 use self::objects::{Buffer, SamplerObject};
-use self::program::{GlProgram, GlShader};
+use self::program::{GlProgram, GlShader, Needs};
 use self::results::Results;
 use self::surface::Surface;
 use self::texture::GlTexture;
@@ -73,8 +73,7 @@ pub struct Gpu {
     flags: Option<Buffer>,
     /// Whether a guarded shader has been used since the NaN flag was read.
     may_have_flags: bool,
-    /// Under SAMPLE_ALPHA_TO_COVERAGE, a guard must leave the depth test until after the shader.
-    alpha_decides_coverage: bool,
+    needs: Needs,
     /// The longest that the draws since the last `glFinish` can take.
     queued_seconds: f64,
     /// Once set, this context draws nothing more.
@@ -124,7 +123,7 @@ impl Gpu {
                 results: Results::default(),
                 samplers: Cache::new(KEPT_SAMPLERS),
                 program: None,
-                alpha_decides_coverage: false,
+                needs: Needs::default(),
                 bound_textures: HashMap::new(),
                 bound_buffers: HashMap::new(),
                 blocks: blocks.collect::<Result<_>>()?,

@@ -15,7 +15,7 @@ use crate::values::shared::Id;
 use crate::values::state::State;
 use crate::values::step::{Clear, Step};
 
-/// Past this many surfaces of one format that were neither sampled nor counted, the oldest is reused.
+/// Past this many surfaces of one format that are neither worth keeping nor counted, the oldest is reused.
 const SURFACES_OF_A_FORMAT: usize = 4;
 /// A heavy scene raises the cache's budget. Each later picture takes back 1 / this of the rise.
 const BUDGET_DECAY: usize = 32;
@@ -33,9 +33,10 @@ impl Gpu {
                 .peek(&id)
                 .is_some_and(|surface| counted != Counted::AllSteps || surface.has_all_stats)
         };
-        let Plan { passes, uses } = Plan::new(wanted, &is_cached);
+        let plan = Plan::new(wanted, &is_cached);
+        let (old_frames, Plan { passes, uses }) = (plan.old_frames(), plan);
         let cached: Vec<_> = uses.keys().copied().filter(|id| is_cached(*id)).collect();
-        self.results = Results::new(uses);
+        self.results = Results::new(uses, old_frames);
         for id in cached {
             self.results.insert(id, self.surfaces.take(&id).expect("it is cached"));
         }
@@ -68,7 +69,7 @@ impl Gpu {
 
     /// A surface that holds the result of the pass's base.
     fn surface_for(&mut self, pass: &Pass) -> Result<Surface> {
-        let Some(id) = pass.base else { return self.starting_surface(pass.recording) };
+        let Some(id) = pass.base else { return self.starting_surface(pass.recording, &pass.steps) };
         if let Some(base) = self.results.use_up(id) {
             return Ok(base);
         }
@@ -78,7 +79,8 @@ impl Gpu {
         Ok(copy)
     }
 
-    pub(super) fn starting_surface(&mut self, recording: &Recording) -> Result<Surface> {
+    /// A surface on which a recording's first `steps` can run.
+    pub(super) fn starting_surface(&mut self, recording: &Recording, steps: &[&Step]) -> Result<Surface> {
         let format = &recording.format;
         if let Some(taken_of) = recording.snapshot.as_ref().and_then(|snapshot| snapshot.taken_of)
             && let Some(surface) = self.surfaces.take(&taken_of)
@@ -94,12 +96,9 @@ impl Gpu {
                 .zip(&snapshot.attachments)
                 .try_for_each(|(attachment, pixels)| surface.restore(attachment, pixels))?;
         } else {
-            let mut calls = Vec::new();
-            Lowering::default().lower(
-                &Step::Clear(Clear::fresh(State::new(format.width, format.height))),
-                format,
-                &mut calls,
-            );
+            let (mut clear, mut calls) = (Clear::fresh(State::new(format.width, format.height)), Vec::new());
+            clear.planes.0 &= !steps.first().map_or(0, |first| first.wiped_planes(format).0);
+            Lowering::default().lower(&Step::Clear(clear), format, &mut calls);
             surface.bind();
             calls.iter().try_for_each(|call| self.execute(call))?;
         }
@@ -112,7 +111,7 @@ impl Gpu {
         let reused = self
             .surfaces
             .take_oldest(SURFACES_OF_A_FORMAT - 1, |surface| {
-                suits(surface) && !surface.was_sampled && !surface.is_counted()
+                suits(surface) && !surface.is_worth_keeping && !surface.is_counted()
             })
             .or_else(|| self.surfaces.make_room(Surface::cost_of(format)).find(suits));
         reused.map_or_else(|| Surface::new(self.gl, format), |surface| Ok(surface.without_history()))

@@ -3,16 +3,36 @@
 use std::rc::Rc;
 
 use glow::HasContext;
+use serde::Serialize;
 use smol_str::SmolStr;
 
 use super::objects::{ProgramObject, ShaderObject};
 use super::{Gl, Gpu};
 use crate::renderer::shader::driver_name;
 use crate::renderer::shader::guards::{self, Guarded, Guards, guarded};
+use crate::values::constants::SAMPLE_ALPHA_TO_COVERAGE;
 use crate::values::error::{Error, Result};
 use crate::values::interface::{Interface, Linked, Variable};
 use crate::values::shader_text::{ShaderText, Stage};
 use crate::values::shared::{Id, Shared};
+use crate::values::step::Step;
+
+/// What the running step asks of the guards in its shaders.
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Needs {
+    /// Under SAMPLE_ALPHA_TO_COVERAGE, the depth test must come after the shader.
+    late_tests: bool,
+    no_notes: bool,
+}
+
+impl Needs {
+    pub fn of(step: &Step) -> Needs {
+        Needs {
+            late_tests: step.state().is_on(SAMPLE_ALPHA_TO_COVERAGE),
+            no_notes: step.as_draw().is_some_and(|draw| draw.fills_buffer),
+        }
+    }
+}
 
 pub struct GlShader {
     object: ShaderObject,
@@ -70,10 +90,10 @@ impl Gpu {
         let guards = Guards {
             against_lost_loops: self.info.is_llvmpipe(),
             against_equal_edges: self.info.is_llvmpipe(),
-            against_nan: self.flags.is_some() && !text.writes_log,
+            against_nan: self.flags.is_some() && !text.writes_log && !self.needs.no_notes,
             against_second_copy: self.info.is_llvmpipe(),
             writes_log: text.writes_log,
-            allow_early_tests: !self.alpha_decides_coverage,
+            allow_early_tests: !self.needs.late_tests,
             invariant_inputs: invariant_inputs.iter().map(SmolStr::as_str).collect(),
         };
         let id = Id::of(&(text.stage, &text.text, &guards));
@@ -94,7 +114,7 @@ impl Gpu {
 
     /// `captured` names the outputs for transform feedback.
     pub(super) fn program(&mut self, linked: &Shared<Linked>, captured: &[&str]) -> Result<Rc<GlProgram>> {
-        let id = Id::of(&(&linked.vertex.text, &linked.fragment.text, captured, self.alpha_decides_coverage));
+        let id = Id::of(&(&linked.vertex.text, &linked.fragment.text, captured, self.needs));
         if let Some(program) = self.programs.get(&id) {
             return Ok(program.clone());
         }

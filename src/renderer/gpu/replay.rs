@@ -6,9 +6,10 @@ use glow::HasContext;
 
 use super::Gpu;
 use super::objects::Query;
+use super::program::Needs;
 use super::surface::Surface;
 use crate::renderer::calls::{Call, Lowering};
-use crate::values::constants::{BLEND, SAMPLE_ALPHA_TO_COVERAGE};
+use crate::values::constants::BLEND;
 use crate::values::draw::Draw;
 use crate::values::error::Result;
 use crate::values::format::Attachment;
@@ -70,10 +71,7 @@ impl Gpu {
                 surface.bind();
                 lowering = Lowering::default();
             }
-            let alpha_decides_coverage = step.state().is_on(SAMPLE_ALPHA_TO_COVERAGE);
-            if mem::replace(&mut self.alpha_decides_coverage, alpha_decides_coverage)
-                != alpha_decides_coverage
-            {
+            if mem::replace(&mut self.needs, Needs::of(step)) != self.needs {
                 lowering = Lowering::default();
             }
             calls.clear();

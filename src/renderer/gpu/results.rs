@@ -4,19 +4,20 @@ use std::collections::HashMap;
 use std::ops::Index;
 
 use super::surface::Surface;
-use crate::values::shared::Id;
+use crate::values::shared::{Id, IdSet};
 
 #[derive(Default)]
 pub struct Results {
     surfaces: HashMap<Id, Surface>,
     /// How many more times each is needed.
     uses: HashMap<Id, usize>,
+    old_frames: IdSet,
     pub cost: usize,
 }
 
 impl Results {
-    pub fn new(uses: HashMap<Id, usize>) -> Results {
-        Results { uses, ..Results::default() }
+    pub fn new(uses: HashMap<Id, usize>, old_frames: IdSet) -> Results {
+        Results { uses, old_frames, ..Results::default() }
     }
 
     pub fn insert(&mut self, id: Id, surface: Surface) {
@@ -25,7 +26,9 @@ impl Results {
     }
 
     pub fn mark_sampled(&mut self, id: Id) {
-        self.surfaces.entry(id).and_modify(|surface| surface.was_sampled = true);
+        self.surfaces
+            .entry(id)
+            .and_modify(|surface| surface.is_worth_keeping = !self.old_frames.contains(&id));
     }
 
     /// Counts off one use of a result, and gives it up after the last.

@@ -23,8 +23,8 @@ pub struct Surface {
     pub has_all_stats: bool,
     /// The lowest pixel for which a fragment shader gave NaN.
     pub nan_pixel: Option<[i32; 2]>,
-    /// Whether a pass has read its contents.
-    pub was_sampled: bool,
+    /// Whether a pass has read its contents, and a later request may do so again.
+    pub is_worth_keeping: bool,
     plain: Framebuffer,
     /// The plain framebuffer's attachments.
     textures: Vec<(Attachment, Rc<GlTexture>)>,
@@ -107,7 +107,7 @@ impl Surface {
             stats: Vec::new(),
             has_all_stats: false,
             nan_pixel: None,
-            was_sampled: false,
+            is_worth_keeping: false,
             plain,
             textures,
             multisampled,
@@ -115,7 +115,7 @@ impl Surface {
     }
 
     pub fn without_history(self) -> Surface {
-        Surface { stats: Vec::new(), nan_pixel: None, was_sampled: false, ..self }
+        Surface { stats: Vec::new(), nan_pixel: None, is_worth_keeping: false, ..self }
     }
 
     pub fn cost_of(format: &TargetFormat) -> usize {
