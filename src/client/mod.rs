@@ -54,6 +54,6 @@ pub fn transform_feedback(draw: &Draw, varying: &str) -> Result<Numbers> {
 }
 
 pub fn png(image: Shared<Image>) -> Result<Vec<u8>> {
-    let mut pngs = ask(Encode { images: vec![image], alpha: false })?;
+    let mut pngs = ask(Encode { images: vec![image] })?;
     Ok(pngs.pop().unwrap_or_default().into_vec())
 }

@@ -70,7 +70,7 @@ pub(crate) fn record(
     }
     let first = draw(0.0)?;
     let size = [first.width(), first.height()];
-    let mut frames = frames::encode(vec![first.image], true)?;
+    let mut frames = frames::encode(vec![first.image])?;
     let (mut batch, mut reported) = (Vec::new(), Instant::now());
     for index in 1..count as usize {
         if batch.is_empty() {
@@ -99,7 +99,7 @@ pub(crate) fn record(
         batch.push(picture.image);
         let is_overdue = reported.elapsed() > PROGRESS_INTERVAL;
         if batch.len() == BATCH || index + 1 == count as usize || is_overdue {
-            frames.extend(frames::encode(std::mem::take(&mut batch), true)?);
+            frames.extend(frames::encode(std::mem::take(&mut batch))?);
         }
         if is_overdue {
             tell(Remark::Progress(&format!("frame {} of {}", frames.len(), count as usize)));

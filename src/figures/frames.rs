@@ -49,8 +49,8 @@ pub fn check_inline(bytes: usize, fix: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn encode(images: Vec<Shared<Image>>, alpha: bool) -> Result<Vec<ByteBuf>> {
-    let batches = images.chunks(BATCH).map(|batch| client::ask(Encode { images: batch.to_vec(), alpha }));
+pub fn encode(images: Vec<Shared<Image>>) -> Result<Vec<ByteBuf>> {
+    let batches = images.chunks(BATCH).map(|batch| client::ask(Encode { images: batch.to_vec() }));
     Ok(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 

@@ -198,7 +198,7 @@ impl Grid {
     /// Its labels are text, so that they can be read in a window of any width.
     pub(super) fn html(&self) -> Result<String> {
         let (columns, labelled) = (self.column_count()?, self.labelled());
-        let pngs = frames::encode(labelled.iter().map(|(_, image)| image.clone()).collect(), false)?;
+        let pngs = frames::encode(labelled.iter().map(|(_, image)| image.clone()).collect())?;
         let tiles = labelled.iter().zip(&pngs).zip(&self.tiles).map(|(((label, image), png), tile)| {
             html::Tile { label, png, width: image.size()[0], is_bare: tile.picture.with_scale.is_none() }
         });
@@ -210,7 +210,7 @@ impl Grid {
             self.tiles.iter().enumerate().map(|(at, tile)| self.views.get(&(at, tile.picture.image.id())));
         let stills = self.tiles.iter().zip(views.clone()).filter(|(_, view)| view.is_none());
         let mut pngs =
-            frames::encode(stills.map(|(tile, _)| tile.picture.image.clone()).collect(), false)?.into_iter();
+            frames::encode(stills.map(|(tile, _)| tile.picture.image.clone()).collect())?.into_iter();
         let variants = views.map(|view| match view {
             Some(view) => Live::new(view.clone()).variant(),
             None => Ok(Variant::Png(pngs.next().expect("each still was encoded"))),

@@ -89,9 +89,7 @@ impl Renderer {
             AnyRequest::Feedback(request) => {
                 reply(request, |Feedback { draw, varying }| self.gpu()?.transform_feedback(draw, varying))
             }
-            AnyRequest::Encode(request) => {
-                reply(request, |Encode { images, alpha }| self.encode(images, *alpha))
-            }
+            AnyRequest::Encode(request) => reply(request, |Encode { images }| self.encode(images)),
             AnyRequest::Decode(request) => {
                 reply(request, |Decode { file, convert_colors }| decode(file, *convert_colors))
             }
@@ -101,9 +99,10 @@ impl Renderer {
             AnyRequest::Sheet(request) => reply(request, |Sheet { tiles, columns }| {
                 let sizes: Vec<_> =
                     tiles.iter().map(|(label, image)| (label.as_str(), image.size())).collect();
-                Ok(png::encode(&sheet(&sizes, *columns, |at| self.bitmap(&tiles[at].1))?, false)?.into())
+                Ok(png::encode(&sheet(&sizes, *columns, |at| self.bitmap(&tiles[at].1))?)?.into())
             }),
             AnyRequest::Animate(request) => reply(request, |Animate { frames, fps, format }| {
+                let frames = &animation::of_one_color_type(frames)?;
                 match format {
                     AnimationFormat::Apng => animation::apng(frames, *fps),
                     AnimationFormat::Gif => animation::gif(frames, *fps),
@@ -139,7 +138,7 @@ impl Renderer {
         let has_alpha = !is_opaque && !recording.format.holds_integers();
         let is_hidden = |pixel: &&[u8; 4]| (1..1 << 24).contains(&u32::from_le_bytes(**pixel));
         Ok(Shown {
-            png: png::encode(&bitmap, !is_opaque)?.into(),
+            png: png::encode(&bitmap)?.into(),
             stats,
             nan_pixel,
             is_one_color: pixels[1..] == pixels[..pixels.len() - 1],
@@ -149,12 +148,12 @@ impl Renderer {
     }
 
     /// Each picture is encoded while the next one renders.
-    fn encode(&mut self, images: &[Shared<Image>], alpha: bool) -> Result<Vec<ByteBuf>> {
+    fn encode(&mut self, images: &[Shared<Image>]) -> Result<Vec<ByteBuf>> {
         let mut pngs = vec![Ok(Vec::new()); images.len()];
         POOL.in_place_scope(|scope| -> Result<()> {
             for (image, png) in images.iter().zip(&mut pngs) {
                 let bitmap = self.bitmap(image)?;
-                scope.spawn(move |_| *png = png::encode(&bitmap, alpha));
+                scope.spawn(move |_| *png = png::encode(&bitmap));
             }
             Ok(())
         })?;

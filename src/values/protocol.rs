@@ -77,8 +77,8 @@ requests! {
     Capture { draw: Box<Draw>, most: usize, varyings: bool } -> Numbers;
     /// One output of the vertex shader, for every vertex.
     Feedback { draw: Box<Draw>, varying: String } -> Numbers;
-    /// A PNG for each. With `alpha` they all have that channel, as an animation needs.
-    Encode { images: Vec<Shared<Image>>, alpha: bool } -> Vec<ByteBuf>;
+    /// A PNG for each.
+    Encode { images: Vec<Shared<Image>> } -> Vec<ByteBuf>;
     /// A PNG of one layer of bytes, as they are.
     EncodeTexels { pixels: Pixels } -> ByteBuf;
     /// The pixels of a picture file, top row first.

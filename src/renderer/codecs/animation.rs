@@ -1,14 +1,17 @@
 //! Joins PNG frames of one size into an animated PNG or a GIF.
 
+use std::borrow::Cow;
+
 use serde_bytes::ByteBuf;
 
 use super::decode::decode;
-use super::png::failed;
+use super::png::{Bitmap, encode_as, failed};
 use super::{palette, parallel};
 use crate::values::error::Result;
 
 /// Where our encoder puts things: the signature, IHDR, one IDAT, IEND.
 const IHDR_SIZE: std::ops::Range<usize> = 16..24;
+const IHDR_COLOR_TYPE: usize = 25;
 const IDAT_START: usize = 41;
 const AFTER_IDAT: usize = 16;
 
@@ -21,6 +24,26 @@ fn size_of(frame: &[u8]) -> [u32; 2] {
     [sides[0], sides[1]].map(u32::from_be_bytes)
 }
 
+fn has_alpha(frame: &[u8]) -> bool {
+    frame[IHDR_COLOR_TYPE] == png::ColorType::Rgba as u8
+}
+
+/// If some frames have an alpha channel, gives the opaque ones one too.
+pub fn of_one_color_type(frames: &[ByteBuf]) -> Result<Cow<'_, [ByteBuf]>> {
+    if frames.iter().all(|frame| has_alpha(frame) == has_alpha(&frames[0])) {
+        return Ok(frames.into());
+    }
+    let with_alpha = |at: usize| {
+        if has_alpha(&frames[at]) {
+            return Ok(frames[at].clone());
+        }
+        let ([width, height], rgba) =
+            (size_of(&frames[at]), decode(&frames[at], false)?.flipped().data.bytes);
+        encode_as(&Bitmap { width, height, rgba }, true).map(ByteBuf::from)
+    };
+    parallel::map(frames.len(), with_alpha).into_iter().collect()
+}
+
 /// Every second, third or later frame, if that is needed to stay under `fastest`, and the rate that keeps the duration.
 fn thinned(frames: &[ByteBuf], fps: f64, fastest: f64) -> (Vec<&ByteBuf>, f64) {
     let stride = (fps / fastest).ceil() as usize;
@@ -29,12 +52,12 @@ fn thinned(frames: &[ByteBuf], fps: f64, fastest: f64) -> (Vec<&ByteBuf>, f64) {
     (kept, rate.min(fastest))
 }
 
-/// The frames must all have an alpha channel. Their compressed data is copied as it is.
+/// The frames must be of one colour type. Their compressed data is copied as it is.
 pub fn apng(frames: &[ByteBuf], fps: f64) -> Result<Vec<u8>> {
     let (frames, fps) = thinned(frames, fps, FASTEST_APNG);
     let ([width, height], mut file) = (size_of(frames[0]), Vec::new());
     let mut encoder = png::Encoder::new(&mut file, width, height);
-    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_color(if has_alpha(frames[0]) { png::ColorType::Rgba } else { png::ColorType::Rgb });
     let mut writer = encoder.write_header().map_err(failed)?;
     let count_and_loop_forever = [frames.len() as u32, 0].map(u32::to_be_bytes);
     writer.write_chunk(png::chunk::acTL, count_and_loop_forever.as_flattened()).map_err(failed)?;

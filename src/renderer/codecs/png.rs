@@ -100,9 +100,13 @@ pub fn failed(error: impl std::fmt::Display) -> Error {
     Error::new(format!("the picture could not be encoded: {error}"))
 }
 
-/// Without `keep_alpha`, an opaque picture is saved as RGB.
-pub fn encode(bitmap: &Bitmap, keep_alpha: bool) -> Result<Vec<u8>> {
-    let (alpha, height) = (keep_alpha || !bitmap.is_opaque(), bitmap.height as usize);
+/// An opaque picture is saved as RGB.
+pub fn encode(bitmap: &Bitmap) -> Result<Vec<u8>> {
+    encode_as(bitmap, !bitmap.is_opaque())
+}
+
+pub fn encode_as(bitmap: &Bitmap, alpha: bool) -> Result<Vec<u8>> {
+    let height = bitmap.height as usize;
     // The stripes depend on the size alone, so that every machine writes the same bytes.
     let stripes = (bitmap.rgba.len() / STRIPE_BYTES).clamp(1, 8).min(height);
     let work = |at: usize| stripe(bitmap, height * at / stripes..height * (at + 1) / stripes, alpha);
