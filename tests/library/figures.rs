@@ -61,6 +61,23 @@ fn an_animation_plays_its_frames_in_time_as_png_and_gif() {
 }
 
 #[test]
+fn an_animation_may_have_opaque_and_transparent_frames() {
+    for alphas in [[255, 255], [255, 0], [0, 255]] {
+        let animation = animate_at(1, 2, |t| {
+            let gl = filled(2, [0, 0, 0, alphas[t as usize]]);
+            gl.enable(SCISSOR_TEST);
+            gl.scissor(0, 1, 2, 1);
+            gl.clear_color(1, 0, 0, 1);
+            gl.clear(COLOR);
+            gl
+        });
+        let frames = PngDecoder::new(Cursor::new(animation.png())).unwrap().apng().unwrap().into_frames();
+        let columns = frames.map(|frame| [0, 1].map(|y| frame.as_ref().unwrap().buffer()[(0, y)].0));
+        assert_eq!(columns.collect::<Vec<_>>(), alphas.map(|alpha| [RED, [0, 0, 0, alpha]]));
+    }
+}
+
+#[test]
 fn frames_of_two_sizes_are_refused() {
     assert_refuses(|| animate(2, |t| canvas(if t == 0.0 { 4 } else { 5 }, 4)), &["frame 1 is 5×4", "4×4"]);
 }

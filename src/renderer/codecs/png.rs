@@ -1,18 +1,13 @@
 //! Writes a canvas as the PNG that a browser's `toDataURL` would give.
 
-use flate2::{Compress, Compression, FlushCompress};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
-use super::parallel;
 use crate::values::error::{Error, Result};
 use crate::values::pixels::Pixels;
 
 /// Measured on flat, smooth and noisy pictures: higher levels cost far more than they save.
-const LEVEL: u32 = 2;
-/// Below this, a thread costs more than it gains.
-const STRIPE_BYTES: usize = 256 << 10;
-const FILTER_PAETH: u8 = 4;
+const LEVEL: u8 = 2;
 
 /// Premultiplied RGBA, bottom row first.
 pub struct Bitmap {
@@ -60,42 +55,6 @@ fn straight(pixel: [u8; 4]) -> [u8; 4] {
     }
 }
 
-/// The neighbour nearest to left + up − corner, worked out in bytes so that it vectorises.
-fn paeth(left: u8, up: u8, corner: u8) -> u8 {
-    let (to_left, to_up) = (up.abs_diff(corner), left.abs_diff(corner));
-    let to_corner = if (left < corner) == (up < corner) { u8::MAX } else { to_left.abs_diff(to_up) };
-    let (nearer, distance) = if to_left <= to_up { (left, to_left) } else { (up, to_up) };
-    if distance <= to_corner { nearer } else { corner }
-}
-
-/// Deflates some rows into a piece that can be joined to its neighbours, and gives their checksum and length.
-fn stripe(bitmap: &Bitmap, rows: std::ops::Range<usize>, alpha: bool) -> Result<(Vec<u8>, u32, usize)> {
-    let pixel_bytes = if alpha { 4 } else { 3 };
-    let row_bytes = bitmap.width as usize * pixel_bytes;
-    // Each starts with a pixel of zeros, which stands to the left of the first.
-    let (mut above, mut row) = (vec![0; pixel_bytes + row_bytes], vec![0; pixel_bytes + row_bytes]);
-    if rows.start > 0 {
-        bitmap.file_row(rows.start - 1, alpha, &mut above[pixel_bytes..]);
-    }
-    let mut filtered = Vec::with_capacity(rows.len() * (row_bytes + 1));
-    for number in rows.clone() {
-        bitmap.file_row(number, alpha, &mut row[pixel_bytes..]);
-        filtered.push(FILTER_PAETH);
-        let neighbours = row.iter().zip(&above[pixel_bytes..]).zip(&above);
-        let predicted = neighbours.map(|((left, up), corner)| paeth(*left, *up, *corner));
-        filtered.extend(
-            row[pixel_bytes..].iter().zip(predicted).map(|(byte, predicted)| byte.wrapping_sub(predicted)),
-        );
-        std::mem::swap(&mut row, &mut above);
-    }
-    let flush = if rows.end == bitmap.height as usize { FlushCompress::Finish } else { FlushCompress::Sync };
-    let mut deflated = Vec::with_capacity(filtered.len() + filtered.len() / 8 + 1024);
-    Compress::new(Compression::new(LEVEL), false)
-        .compress_vec(&filtered, &mut deflated, flush)
-        .map_err(failed)?;
-    Ok((deflated, zlib_rs::adler32::adler32(1, &filtered), filtered.len()))
-}
-
 pub fn failed(error: impl std::fmt::Display) -> Error {
     Error::new(format!("the picture could not be encoded: {error}"))
 }
@@ -106,26 +65,14 @@ pub fn encode(bitmap: &Bitmap) -> Result<Vec<u8>> {
 }
 
 pub fn encode_as(bitmap: &Bitmap, alpha: bool) -> Result<Vec<u8>> {
-    let height = bitmap.height as usize;
-    // The stripes depend on the size alone, so that every machine writes the same bytes.
-    let stripes = (bitmap.rgba.len() / STRIPE_BYTES).clamp(1, 8).min(height);
-    let work = |at: usize| stripe(bitmap, height * at / stripes..height * (at + 1) / stripes, alpha);
-    let pieces = parallel::map(stripes, work);
-    let (mut data, mut checksum) = (vec![0x78, 0x5e], 1);
-    for piece in pieces {
-        let (deflated, adler, length) = piece?;
-        data.extend(deflated);
-        checksum = zlib_rs::adler32::adler32_combine(checksum, adler, length as u64);
-    }
-    data.extend(checksum.to_be_bytes());
-
-    let mut file = Vec::with_capacity(data.len() + 64);
+    let row_bytes = bitmap.width as usize * if alpha { 4 } else { 3 };
+    let (mut rows, mut file) = (vec![0; row_bytes * bitmap.height as usize], Vec::new());
+    rows.chunks_mut(row_bytes).enumerate().for_each(|(number, row)| bitmap.file_row(number, alpha, row));
     let mut encoder = png::Encoder::new(&mut file, bitmap.width, bitmap.height);
     encoder.set_color(if alpha { png::ColorType::Rgba } else { png::ColorType::Rgb });
-    encoder
-        .write_header()
-        .and_then(|mut writer| writer.write_chunk(png::chunk::IDAT, &data))
-        .map_err(failed)?;
+    encoder.set_deflate_compression(png::DeflateCompression::Level(LEVEL));
+    encoder.set_filter(png::Filter::Paeth);
+    encoder.write_header().and_then(|mut writer| writer.write_image_data(&rows)).map_err(failed)?;
     Ok(file)
 }
 
