@@ -5,11 +5,12 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmark import endurance, features, floors, overheads, peers, real_shaders, shaders
+from benchmark import endurance, features, floors, large_inputs, overheads, peers, real_shaders, shaders
 from tests.kernels import register_stock_kernel
 
 PARTS = [peers.glsl, peers.rust, peers.first_shader, peers.heavy, peers.lessons]
-PARTS += [floors.floors, features.features, overheads.overheads, endurance.memory, endurance.endurance]
+PARTS += [floors.floors, features.features, large_inputs.large_inputs]
+PARTS += [overheads.overheads, endurance.memory, endurance.endurance]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", choices=[[], *real_shaders.PARTS, *(part.__name__ for part in PARTS)])

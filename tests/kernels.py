@@ -148,6 +148,14 @@ class Kernel:
         assert all(word in result.error for word in words), result.error
         return result
 
+    def ask_by_comm(self, question: Message) -> Message:
+        """As the JupyterLab extension does."""
+        content = {"comm_id": "question", "target_name": "shaderbook", "data": question}
+        self.client.shell_channel.send(self.client.session.msg("comm_open", content))
+        while (message := self.client.get_iopub_msg(timeout=90))["msg_type"] != "comm_close":
+            pass
+        return dict(message["content"]["data"])
+
     def complete(self, code: str) -> Message:
         return self.finish(self.client.complete(code)).reply
 
