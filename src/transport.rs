@@ -4,7 +4,6 @@ use std::io::{self, Read, Write};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
 
 use crate::values::error::{Error, Result};
 use crate::values::shared::{IdSet, Store, decode, encode, to_bytes};
@@ -18,7 +17,8 @@ const SLACK_BYTES: usize = 2 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
-    Answer(ByteBuf),
+    /// Its bytes follow in a frame of their own, which saves copying them at each end.
+    Answer(#[serde(skip)] Vec<u8>),
     Failed(Error),
     /// The message named a value that the reader no longer holds.
     Missing,
@@ -26,7 +26,8 @@ pub enum Reply {
 
 impl Reply {
     pub fn send(&self, stream: &mut impl Write) -> io::Result<()> {
-        write_frame(stream, &to_bytes(self))
+        write_frame(stream, &to_bytes(self))?;
+        if let Reply::Answer(bytes) = self { write_frame(stream, bytes) } else { Ok(()) }
     }
 }
 
@@ -52,7 +53,7 @@ impl Outbox {
         let mut failure = io::ErrorKind::InvalidData.into();
         for _ in 0..ATTEMPTS {
             match round_trip(&mut connect(self)?, &encode(message, self.0.get_or_insert_default())) {
-                Ok(Reply::Answer(bytes)) => return Ok(Ok(bytes.into_vec())),
+                Ok(Reply::Answer(bytes)) => return Ok(Ok(bytes)),
                 Ok(Reply::Failed(error)) => return Err(error),
                 Ok(Reply::Missing) => {}
                 Err(error) => failure = error,
@@ -74,7 +75,10 @@ fn round_trip(stream: &mut (impl Read + Write), message: &[u8]) -> io::Result<Re
         ))));
     }
     sending?;
-    postcard::from_bytes(&read_frame(stream)?).map_err(io::Error::other)
+    match postcard::from_bytes(&read_frame(stream)?).map_err(io::Error::other)? {
+        Reply::Answer(_) => read_frame(stream).map(Reply::Answer),
+        other => Ok(other),
+    }
 }
 
 /// The reading end. It keeps the shared values of recent messages, for later ones to name.

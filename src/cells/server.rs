@@ -34,9 +34,7 @@ pub fn serve(session: &Session) -> io::Result<Arc<Mutex<GlslCells>>> {
         (UnixListener::bind(session.kernel_socket())?, Arc::<Mutex<GlslCells>>::default());
     let (own, mut inbox) = (cells.clone(), Inbox::default());
     thread::spawn(move || {
-        let reply = |message| {
-            answer(&mut lock(&own), message).map_or_else(Reply::Failed, |bytes| Reply::Answer(bytes.into()))
-        };
+        let reply = |message| answer(&mut lock(&own), message).map_or_else(Reply::Failed, Reply::Answer);
         for mut stream in listener.incoming().flatten() {
             // A cell that has crashed is no reason to stop.
             inbox.serve(&mut stream, |message, _| reply(message)).ok();

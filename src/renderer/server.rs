@@ -72,7 +72,7 @@ impl Server {
         let answer = worker::submit(request);
         let last_reply = loop {
             match answer.recv_timeout(watchdog::INTERVAL) {
-                Ok(answer) => return answer.map_or_else(Reply::Failed, |bytes| Reply::Answer(bytes.into())),
+                Ok(answer) => return answer.map_or_else(Reply::Failed, Reply::Answer),
                 Err(RecvTimeoutError::Disconnected) => break Reply::Failed(worker::stopped()),
                 Err(RecvTimeoutError::Timeout) if let Some(reply) = self.reason_to_exit(held_before) => {
                     break reply;
