@@ -7,7 +7,8 @@ use crate::canvas::texture::Texture;
 use crate::client;
 use crate::values::constants::{LINEAR, LINEAR_MIPMAP_LINEAR};
 use crate::values::error::{OrPanic, Result};
-use crate::values::model::{Model, ModelPart, ModelVertex};
+use crate::values::model::{Model, ModelPart};
+use crate::values::numbers::Numbers;
 use crate::values::protocol::ReadModel;
 
 /// The triangles of an OBJ, STL, PLY, glTF or GLB file, with all its objects in their places.
@@ -23,8 +24,13 @@ pub fn try_load_mesh(path: impl AsRef<Path>) -> Result<Mesh> {
     load(path.as_ref())
 }
 
+fn vectors<V: From<[f32; N]>, const N: usize>(floats: Numbers) -> Vec<V> {
+    let each = floats.bytes.as_chunks().0.as_chunks::<N>().0;
+    each.iter().map(|vector| vector.map(f32::from_ne_bytes).into()).collect()
+}
+
 fn load(path: &Path) -> Result<Mesh> {
-    let Model { vertices, indices, parts, textures, notes } =
+    let Model { positions, normals, uvs, tangents, colors, indices, parts, textures, notes } =
         client::ask(ReadModel { path: absolute(path).unwrap_or_else(|_| path.into()).into() })?;
     let textures: Vec<_> = textures
         .into_iter()
@@ -32,16 +38,16 @@ fn load(path: &Path) -> Result<Mesh> {
             Texture::of_pixels(pixels).wrap(s, t).generate_mipmap().filter(LINEAR_MIPMAP_LINEAR, LINEAR)
         })
         .collect();
-    let mut mesh = Mesh { indices: bytemuck::pod_collect_to_vec(&indices.bytes), notes, ..Mesh::default() };
-    for floats in vertices.bytes.as_chunks::<64>().0 {
-        let ModelVertex { position, normal, uv, tangent, color } =
-            ModelVertex::from_floats(bytemuck::cast(*floats));
-        mesh.positions.push(position);
-        mesh.normals.push(normal);
-        mesh.uvs.push(uv);
-        mesh.tangents.push(tangent);
-        mesh.colors.push(color);
-    }
+    let mut mesh = Mesh {
+        positions: vectors::<_, 3>(positions),
+        normals: vectors::<_, 3>(normals),
+        uvs: vectors::<_, 2>(uvs),
+        tangents: vectors::<_, 4>(tangents),
+        colors: vectors::<_, 4>(colors),
+        indices: bytemuck::pod_collect_to_vec(&indices.bytes),
+        parts: Vec::new(),
+        notes,
+    };
     for ModelPart { name, end, texture } in parts {
         let start = mesh.parts.last().map_or(0, |part| part.indices.end);
         mesh.parts.push(MeshPart {

@@ -71,8 +71,9 @@ impl Mesh {
         Mesh { positions: self.positions.iter().map(fit).collect(), ..self.clone() }
     }
 
-    /// With a colour and a tangent for each vertex that lacks one.
+    /// With texture coordinates, a colour and a tangent for each vertex that lacks one.
     fn completed(mut self) -> Mesh {
+        self.uvs.resize(self.positions.len(), Vec2::ZERO);
         self.colors.resize(self.positions.len(), Vec4::ONE);
         self.tangents.resize(self.positions.len(), Vec4::ZERO);
         tangents::fill(&mut self);

@@ -8,11 +8,12 @@ use glam::{Vec3, Vec4};
 
 use super::normals;
 use super::side_files::SideFiles;
+use super::vertex::ModelVertex;
 use crate::renderer::codecs::decode::decode;
 use crate::values::constants::*;
 use crate::values::error::{Error, Result, bail, counted};
 use crate::values::limits::{MAX_IMAGE_BYTES, MAX_TRIANGLES};
-use crate::values::model::{Model, ModelPart, ModelVertex};
+use crate::values::model::{Model, ModelPart};
 use crate::values::numbers::Numbers;
 use crate::values::pixels::Pixels;
 
@@ -146,13 +147,26 @@ impl<'a> Builder<'a> {
             vertex.color = if vertex.color.is_finite() { vertex.color } else { Vec4::ONE };
         }
         normals::fill(&mut self.vertices, &mut self.indices, self.is_faceted);
-        let floats: Vec<_> = self.vertices.into_iter().map(ModelVertex::to_floats).collect();
         Ok(Model {
-            vertices: Numbers { scalar: FLOAT, bytes: bytemuck::cast_slice(&floats).to_vec() },
+            positions: floats(&self.vertices, |vertex| vertex.position.to_array()),
+            normals: floats(&self.vertices, |vertex| vertex.normal.to_array()),
+            uvs: floats_if_given(&self.vertices, |vertex| vertex.uv.to_array()),
+            tangents: floats_if_given(&self.vertices, |vertex| vertex.tangent.to_array()),
+            colors: floats_if_given(&self.vertices, |vertex| vertex.color.to_array()),
             indices: Numbers { scalar: UNSIGNED_INT, bytes: bytemuck::cast_slice(&self.indices).to_vec() },
             parts: self.parts,
             textures: self.textures,
             notes: self.notes,
         })
     }
+}
+
+fn floats<const N: usize>(vertices: &[ModelVertex], field: fn(&ModelVertex) -> [f32; N]) -> Numbers {
+    let bytes: Vec<_> = vertices.iter().map(|vertex| field(vertex).map(f32::to_ne_bytes)).collect();
+    Numbers { scalar: FLOAT, bytes: bytes.into_flattened().into_flattened() }
+}
+
+fn floats_if_given<const N: usize>(vertices: &[ModelVertex], field: fn(&ModelVertex) -> [f32; N]) -> Numbers {
+    let unset = field(&ModelVertex::at(Vec3::ZERO));
+    floats(if vertices.iter().all(|vertex| field(vertex) == unset) { &[] } else { vertices }, field)
 }

@@ -12,9 +12,9 @@ use gltf::{Document, Gltf, Node, Primitive, buffer, image};
 use percent_encoding::percent_decode_str;
 
 use super::builder::Builder;
+use super::vertex::ModelVertex;
 use crate::values::constants::{CLAMP_TO_EDGE, MIRRORED_REPEAT, REPEAT};
 use crate::values::error::{Error, Result, bail};
-use crate::values::model::ModelVertex;
 use crate::values::pixels::to_srgb;
 
 /// Those that change how vertices are stored. Any other leaves the shape as it is.

@@ -7,6 +7,7 @@ mod obj;
 mod ply;
 mod side_files;
 mod stl;
+mod vertex;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use foldhash::fast::FixedState;
 use glam::Vec3;
 
-use crate::values::model::ModelVertex;
+use super::vertex::ModelVertex;
 
 /// The cosine of 50°. Faces that differ by more than that meet at a crease.
 const CREASE: f32 = 0.643;

@@ -9,9 +9,9 @@ use glam::{Vec2, Vec3, Vec4};
 use tobj::{LoadError, LoadOptions, Material};
 
 use super::builder::Builder;
+use super::vertex::ModelVertex;
 use crate::values::constants::REPEAT;
 use crate::values::error::{Error, Result, bail};
-use crate::values::model::ModelVertex;
 
 /// A file in the strict form that `tobj` reads, with each line at its number.
 #[derive(Default)]

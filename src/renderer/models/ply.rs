@@ -8,9 +8,9 @@ use ply_rs_bw::parser::{ParseError, Parser, Reader};
 use ply_rs_bw::ply::{Property, PropertyAccess, PropertyAccessResult};
 
 use super::builder::Builder;
+use super::vertex::ModelVertex;
 use crate::values::constants::REPEAT;
 use crate::values::error::{Error, Result, bail};
-use crate::values::model::ModelVertex;
 
 fn set_channel(color: &mut Vec4, name: &str, property: &Property) {
     let channel = match name.trim_start_matches("diffuse_") {

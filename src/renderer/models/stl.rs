@@ -1,8 +1,8 @@
 //! STL, as text or binary. Its own normals are often zero or stale, so they are made from the corners' order.
 
 use super::builder::Builder;
+use super::vertex::ModelVertex;
 use crate::values::error::{Error, Result, bail};
-use crate::values::model::ModelVertex;
 
 pub fn read(bytes: &[u8], builder: &mut Builder) -> Result<()> {
     const HEADER: usize = 84;
