@@ -91,8 +91,9 @@ impl Playback {
 
     /// Goes on from the furthest of these that ran the same simulation, whatever else it drew.
     pub fn resume<'a>(&mut self, earlier: impl Iterator<Item = &'a Playback>) {
-        let own = Id::of(&self.simulated());
-        let same = earlier.filter(|earlier| Id::of(&earlier.simulated()) == own);
+        let key = |playback: &Playback| Id::of(&(playback.simulated(), Vec::from_iter(playback.carried())));
+        let own = key(self);
+        let same = earlier.filter(|earlier| key(earlier) == own);
         let checkpoints = same.filter_map(|earlier| earlier.checkpoint.as_ref());
         let usable = checkpoints.filter(|checkpoint| f64::from(checkpoint.frame) <= frame_at(self.time));
         self.checkpoint = usable.max_by_key(|checkpoint| checkpoint.frame).cloned();

@@ -45,6 +45,29 @@ def test_passes_run_in_the_order_of_their_first_runs(kernel):
     assert color(kernel, body, "frame=2 iChannel0=TWO iChannel1=ONE") == (14, 7, 0, 255)
 
 
+def test_a_long_simulation_is_the_same_however_its_frame_is_reached(kernel):
+    def passes(frames, offset):
+        kernel.run(toy(f"c = {T0} + 1.0;", "LEADER 4x4 iChannel0=self"))
+        kernel.run(toy(f"c = {T0} + {T1} + {offset};", "FOLLOWER 4x4 iChannel0=self iChannel1=LEADER"))
+        for frame in frames:
+            # The follower has added up 1 to frame + 1.
+            body = f"c = vec4({T0}.r == float((iFrame + 1) * (iFrame + 2) / 2));"
+            assert color(kernel, body, f"frame={frame} iChannel0=FOLLOWER") == WHITE
+        return kernel.run("%passes").text
+
+    assert passes([15, 16, 17, 130, 40, 300], "0.0") == passes([300], "0.00")
+
+
+def test_an_edit_may_start_to_read_the_last_frame_of_a_later_pass(kernel):
+    channels = "EARLY frame=5 iChannel0=TOTAL iChannel1=TICK"
+    kernel.run(toy("c = vec4(0);", "EARLY"))
+    kernel.run(toy("c = vec4(iFrame);", "TICK 4x4"))
+    kernel.run(toy(f"c = {T0} + {T1};", "TOTAL 4x4 iChannel0=self iChannel1=TICK"))
+    for green, expected in [("0", 0), (f"{T1}.r", 4)]:
+        picture = kernel.run(toy(f"c = vec4({T0}.r, {green}, 0, 0) / 255.0;", f"{channels} 4x4")).picture
+        assert pixel(picture, 0, 0) == (10, expected, 0, 255)
+
+
 def test_a_discarded_pixel_of_a_buffer_keeps_what_it_had_two_frames_ago(kernel):
     assert color(kernel, "if (iFrame > 1) discard; c = vec4(1);", "frame=5 iChannel0=self") == WHITE
     body = "if (iFrame > 1) discard; c = vec4(iFrame, 1 - iFrame, 0, 1);"
