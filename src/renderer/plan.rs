@@ -189,7 +189,10 @@ mod tests {
         let (mut uses, mut held) = (plan.uses.clone(), 0);
         for pass in &plan.passes {
             held += 1;
-            assert!(held <= 4, "two pairs of buffers need no more than four surfaces");
+            assert!(
+                held <= 5,
+                "two pairs of buffers need four surfaces, and the blank that each starts from"
+            );
             for source in pass.sources.iter().chain(&pass.base) {
                 uses.entry(*source).and_modify(|left| *left -= 1);
                 held -= usize::from(uses[source] == 0);
