@@ -18,6 +18,12 @@ def test_the_examples_run_and_draw_healthy_pictures(kernel, page):
         assert not result.stream("stderr") and not any("Note:" in data["text/plain"] for data in result.data)
 
 
+def test_the_readme_quotes_its_trace_as_it_is(kernel):
+    line, quoted = re.search(r"(?s)`(%trace .*?)`.*?```text\n(.*?)\n```", PAGES[0].read_text()).groups()
+    kernel.run(examples(PAGES[0])[0])
+    assert kernel.run(line).text == quoted
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_links_lead_somewhere(page):
     for path, _, heading in (link.partition("#") for link in re.findall(r"\]\((?!https:)(.*?)\)", page.read_text())):
