@@ -2,6 +2,8 @@
 
 import io
 import sys
+import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +60,7 @@ def draw(name: str, frame: int) -> None:
     buffers.get(name, []).reverse()
 
 
-def picture(frame: int) -> Image.Image:
+def play(frame: int) -> None:
     """The buffers run from frame 0, and the picture is drawn once."""
     names = [name for name in passes if name != "image"]
     for target in (target for name in names for target in buffers[name]):
@@ -67,6 +69,18 @@ def picture(frame: int) -> Image.Image:
         for name in names:
             draw(name, number)
     draw("image", frame)
+
+
+def drawing_time(frames: Iterable[int]) -> float:
+    started = time.perf_counter()
+    for frame in frames:
+        play(frame)
+        context.finish()
+    return time.perf_counter() - started
+
+
+def picture(frame: int) -> Image.Image:
+    play(frame)
     return Image.frombytes("RGB", SIZE, screen.read(), "raw", "RGB", 0, -1)
 
 
@@ -76,10 +90,14 @@ def png(frame: int) -> bytes:
     return file.getvalue()
 
 
-def animate(shader: str, output: str) -> None:
+def animate(shader: str, output: str | None = None) -> None:
+    """With no output, it prints the time of the draws alone."""
     define("image", Path(shader).read_text(), {})
-    first, *rest = (picture(2 * frame) for frame in range(120))
-    first.save(output, save_all=True, append_images=rest, duration=33)
+    first, later = picture(0), range(2, 240, 2)
+    if output:
+        first.save(output, save_all=True, append_images=[picture(frame) for frame in later], duration=33)
+    else:
+        print(drawing_time([0, *later]))
 
 
 if __name__ == "__main__":

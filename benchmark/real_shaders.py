@@ -8,9 +8,10 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
+from queue import Empty
 from statistics import geometric_mean
 from typing import Any
 
@@ -22,8 +23,11 @@ from tests.kernels import ROOT, Kernel
 
 OWN_SHADERS = ROOT / "benchmark/samples"
 SIZE = "640x360"
+# A shader with buffers is left out if the peer needs more seconds than this. On a few it takes many minutes.
+PATIENCE = 30
 Tab = dict[str, Any]
-Times = list[tuple[float, float]]
+# Ours, the peer's, and that of the peer's draws alone, with nothing to compile or encode.
+Times = list[tuple[float, float, float]]
 # Heat that spreads and fades, from a source that moves.
 HEAT = """void mainImage(out vec4 c, vec2 p) {
     vec2 d = 1.0 / iResolution.xy, u = p * d;
@@ -35,9 +39,9 @@ HEAT = """void mainImage(out vec4 c, vec2 p) {
 
 def report(work: str, target: float, times: Times) -> None:
     if times:
-        ours, theirs = (geometric_mean(side) * 1000 for side in zip(*times, strict=True))
-        worst = max(one / other for one, other in times)
-        ratio = f"{ours / theirs:.2f}×, at worst {worst:.2f}× of {len(times)}"
+        ours, theirs, draws = (geometric_mean(side) * 1000 for side in zip(*times, strict=True))
+        worst = max(one / other for one, other, _ in times)
+        ratio = f"{ours / theirs:.2f}×, at worst {worst:.2f}× of {len(times)}; the draws alone {draws / theirs:.2f}×"
         print(f"| {work} | {ours:.0f} ms | moderngl, {theirs:.0f} ms | {ratio} | {target}× |", flush=True)
 
 
@@ -73,17 +77,25 @@ def both_kernels() -> Iterator[tuple[Kernel, Kernel]]:
             yield ours, theirs
 
 
-def in_turn(kernels: tuple[Kernel, Kernel], ours: list[str], theirs: str) -> Times:
-    """Nothing if either side refuses the shader."""
+def in_turn(kernels: tuple[Kernel, Kernel], ours: list[str], theirs: str, frame: int) -> Times:
+    """`theirs` defines the peer's passes. Nothing if either side refuses the shader."""
     results = [kernels[0].attempt(cell, stop_on_error=False) for cell in ours]
-    peer = kernels[1].attempt(theirs, stop_on_error=False)
-    if any(result.reply["status"] != "ok" for result in (*results, peer)):
+    if any(result.reply["status"] != "ok" for result in results):
         return []
-    return [(sum(result.seconds for result in results), peer.seconds)]
+    peer = kernels[1].attempt(f"{theirs}\nShown(png({frame}))", PATIENCE, stop_on_error=False)
+    if peer.reply["status"] != "ok":
+        return []
+    return [
+        (
+            sum(result.seconds for result in results),
+            peer.seconds,
+            float(kernels[1].run(f"drawing_time([{frame}])").text),
+        )
+    ]
 
 
-def still(code: str) -> tuple[list[str], str]:
-    return [f"%%shader {SIZE} frame=90\n{code}"], f"passes.clear(); define('image', {code!r}, {{}}); Shown(png(90))"
+def still(code: str) -> tuple[list[str], str, int]:
+    return [f"%%shader {SIZE} frame=90\n{code}"], f"passes.clear(); define('image', {code!r}, {{}})", 90
 
 
 def edits(work: str, files: list[Path], count: int) -> None:
@@ -114,12 +126,13 @@ def run_and_edit(path: Path, tabs: list[Tab], folder: Path) -> tuple[Times, Time
     cells = [cell.source for cell in nbformat.read(notebook, 4).cells if cell.source.startswith("%%")]
     common = "".join(tab["code"] + "\n" for tab in tabs if tab["type"] == "common")
     drawn = sorted((tab for tab in tabs if tab["type"] != "common"), key=lambda tab: (tab["type"], tab["name"]))
-    with both_kernels() as kernels:
-        first = in_turn(kernels, cells, "".join(peer_pass(tab, common) for tab in drawn) + "Shown(png(60))")
+    with suppress(Empty), both_kernels() as kernels:
+        first = in_turn(kernels, cells, "".join(peer_pass(tab, common) for tab in drawn), 60)
         at = random.Random(path.stem).randrange(-len(drawn), 0)
         ours = [edited(cells[at]), *cells[-1:] * (at != -1)]
-        theirs = peer_pass(drawn[at] | {"code": edited(drawn[at]["code"])}, common) + "Shown(png(60))"
-        return first, in_turn(kernels, ours, theirs) if first else []
+        theirs = peer_pass(drawn[at] | {"code": edited(drawn[at]["code"])}, common)
+        return first, in_turn(kernels, ours, theirs, 60) if first else []
+    return [], []
 
 
 def with_buffers(files: list[Path], count: int) -> None:
@@ -137,7 +150,7 @@ def simulation() -> None:
         kernels[1].run(f"passes.clear(); define('image', {show!r}, {channels})")
         for code in (HEAT % fresh() for _ in range(3)):
             ours = [f"%%shader {SIZE} frame=1000 iChannel0=self\n{code}"]
-            times += in_turn(kernels, ours, f"define('heat', {code!r}, {channels}); Shown(png(1000))")
+            times += in_turn(kernels, ours, f"define('heat', {code!r}, {channels})", 1000)
     report("a `%%shader` simulation of 1,000 frames", 0.8, times)
 
 
@@ -154,7 +167,9 @@ def animations(files: list[Path], count: int) -> None:
             Path(shader).write_text(tab["code"])
             ours = seconds("shaderbook", "render", shader, "-o", output, "--size", SIZE, "--frames", "120")
             theirs = seconds(sys.executable, "-m", "benchmark.player", shader, output)
-            times += [(ours, theirs)] if ours and theirs else []
+            if ours and theirs:
+                draws = subprocess.check_output([sys.executable, "-m", "benchmark.player", shader], cwd=ROOT)
+                times.append((ours, theirs, float(draws)))
     report("`render` of 120 frames to an APNG", 0.4, times)
 
 

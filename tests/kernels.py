@@ -129,11 +129,11 @@ class Kernel:
         result.reply = reply["content"]
         return result
 
-    def attempt(self, code: str, **options: Any) -> Result:
+    def attempt(self, code: str, timeout: float = 300, **options: Any) -> Result:
         started = time.perf_counter()
         request = self.client.execute(code, **options)
         sending = time.perf_counter() - started
-        result = self.finish(request)
+        result = self.finish(request, timeout)
         result.seconds += sending
         return result
 
