@@ -149,7 +149,11 @@ impl Step {
                 (clear.buffer, state.scissor_covers(format.rect()) && !state.is_on(RASTERIZER_DISCARD))
             }
             Step::Blit(blit) => (blit.buffer, blit.is_whole(format)),
-            Step::Draw(draw) => return COLOR.only_if(draw.fills_buffer && !draw.program.interface.discards),
+            // Nothing reads a buffer's depth or stencil.
+            Step::Draw(draw) => {
+                return (COLOR | DEPTH | STENCIL)
+                    .only_if(draw.fills_buffer && !draw.program.interface.discards);
+            }
         };
         let unmasked = COLOR
             .only_if(state.color_mask == [true; 4] && (buffer.is_none() || format.colors.len() == 1))
