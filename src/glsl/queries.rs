@@ -131,8 +131,8 @@ impl Shader {
         (!is_array).then_some(&declaration.shape)
     }
 
-    /// The tokens in `main` once every call is inlined, as drivers do. A call counts as its largest overload.
-    pub fn inlined_size(&self) -> u64 {
+    /// Gives the tokens in some code once every call is inlined, as drivers do. A call counts as its largest overload.
+    pub fn inlined_sizes(&self) -> impl FnMut(&Range<usize>) -> u64 {
         let mut overloads = Overloads::new();
         for function in &self.functions {
             overloads
@@ -140,7 +140,8 @@ impl Shader {
                 .or_default()
                 .extend(&function.body);
         }
-        self.function_body("main").map_or(0, |main| self.size_of(&main, &overloads, &mut HashMap::new()))
+        let mut known = HashMap::new();
+        move |code| self.size_of(code, &overloads, &mut known)
     }
 
     fn size_of(&self, body: &Range<usize>, overloads: &Overloads, known: &mut HashMap<usize, u64>) -> u64 {

@@ -117,3 +117,15 @@ fn a_loop_within_the_limit_is_left_alone() {
     gl.uniform("one", 1);
     assert_eq!(cover(&gl).pixel(0, 0), WHITE);
 }
+
+#[test]
+fn a_loop_with_a_very_large_body_makes_every_turn() {
+    let body = format!(
+        "float sum = 0.0; for (int i = 0; i < turns; i++) {{ {} }} color = vec4(sum == 4500.0);",
+        "sum += one; ".repeat(1500)
+    );
+    let gl = prepared(2, "uniform float one; uniform int turns;", &body);
+    gl.uniform("one", 1);
+    gl.uniform("turns", 3);
+    assert_eq!(cover(&gl).pixel(0, 0), WHITE);
+}

@@ -27,6 +27,8 @@ void shaderbook_check() {
     do { passes++; } while (passes < shaderbook_passes);
     if (passes < shaderbook_passes || shaderbook_spins < 0) shaderbook_cut_short = 1u;
 }";
+/// In tokens, with every call inlined.
+const LARGE_LOOP: u64 = 3000;
 const IDLE_DISCARD: &str = "if (gl_FragCoord.x < -1.0) discard;";
 /// What can make NaN out of numbers, overflow by repetition, or copy it from a buffer.
 const NAN_SOURCES: &str = "/ /= acos acosh asin atan atanh cosh exp exp2 intBitsToFloat inverse inversesqrt log log2 mod \
@@ -72,6 +74,11 @@ fn guard_loops(shader: &Shader, edits: &mut Edits) {
     for found in shader.loops.iter().filter(|found| !counts_up(shader, found)) {
         edits
             .prefix_statement(&found.body, &format!("shaderbook_spins++; if ({PASSES_UNIFORM} == 0) break;"));
+    }
+    // Without its optimiser, LLVM takes quadratic time over a loop with no branch. Reading the buffer makes one, and adds 0.
+    let mut size_of = shader.inlined_sizes();
+    for found in shader.loops.iter().filter(|found| size_of(&found.body) > LARGE_LOOP) {
+        edits.prefix_statement(&found.body, "shaderbook_spins += int(shaderbook_cut_short >> 1u);");
     }
     shader.discards().for_each(|discard| edits.prefix_statement(discard, "shaderbook_check();"));
 }

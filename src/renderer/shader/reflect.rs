@@ -183,7 +183,8 @@ fn outputs(fragment: &Checked) -> Vec<Variable> {
 }
 
 fn inlined_size(shader: &Checked) -> Result<u64> {
-    let size = shader.translated.inlined_size();
+    let main = shader.translated.function_body("main");
+    let size = main.as_ref().map_or(0, shader.translated.inlined_sizes());
     if size > MAX_INLINED_TOKENS {
         bail!(
             "a driver copies each function to every place that calls it, which gives the {} shader {size} tokens, and the \
