@@ -77,21 +77,16 @@ def both_kernels() -> Iterator[tuple[Kernel, Kernel]]:
             yield ours, theirs
 
 
-def in_turn(kernels: tuple[Kernel, Kernel], ours: list[str], theirs: str, frame: int) -> Times:
+def in_turn(kernels: tuple[Kernel, Kernel], ours: list[str], theirs: str, frame: int, patience: float = 300) -> Times:
     """`theirs` defines the peer's passes. Nothing if either side refuses the shader."""
     results = [kernels[0].attempt(cell, stop_on_error=False) for cell in ours]
     if any(result.reply["status"] != "ok" for result in results):
         return []
-    peer = kernels[1].attempt(f"{theirs}\nShown(png({frame}))", PATIENCE, stop_on_error=False)
+    peer = kernels[1].attempt(f"{theirs}\nShown(png({frame}))", patience, stop_on_error=False)
     if peer.reply["status"] != "ok":
         return []
-    return [
-        (
-            sum(result.seconds for result in results),
-            peer.seconds,
-            float(kernels[1].run(f"drawing_time([{frame}])").text),
-        )
-    ]
+    draws = float(kernels[1].run(f"drawing_time([{frame}])").text)
+    return [(sum(result.seconds for result in results), peer.seconds, draws)]
 
 
 def still(code: str) -> tuple[list[str], str, int]:
@@ -127,11 +122,11 @@ def run_and_edit(path: Path, tabs: list[Tab], folder: Path) -> tuple[Times, Time
     common = "".join(tab["code"] + "\n" for tab in tabs if tab["type"] == "common")
     drawn = sorted((tab for tab in tabs if tab["type"] != "common"), key=lambda tab: (tab["type"], tab["name"]))
     with suppress(Empty), both_kernels() as kernels:
-        first = in_turn(kernels, cells, "".join(peer_pass(tab, common) for tab in drawn), 60)
+        first = in_turn(kernels, cells, "".join(peer_pass(tab, common) for tab in drawn), 60, PATIENCE)
         at = random.Random(path.stem).randrange(-len(drawn), 0)
         ours = [edited(cells[at]), *cells[-1:] * (at != -1)]
         theirs = peer_pass(drawn[at] | {"code": edited(drawn[at]["code"])}, common)
-        return first, in_turn(kernels, ours, theirs, 60) if first else []
+        return first, in_turn(kernels, ours, theirs, 60, PATIENCE) if first else []
     return [], []
 
 
