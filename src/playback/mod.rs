@@ -135,7 +135,7 @@ impl Playback {
             if done.is_multiple_of(batch) {
                 let recordings = carried.iter().flat_map(|at| buffers[*at].recordings()).cloned().collect();
                 client::ask(Render { recordings })?;
-                // The last batch always ends in one, so that a still's recording is short, and the same however it was reached.
+                // A snapshot after the last batch keeps a still's recording short, and the same however it was reached.
                 if done + batch > frame || done.is_multiple_of(batch * BATCHES_A_SNAPSHOT) {
                     carried.iter().try_for_each(|at| buffers[*at].freeze())?;
                 }
