@@ -42,10 +42,10 @@ python_packages() {
 }
 
 node_packages() {
-    command -v npm >/dev/null || system_packages nodejs npm
+    command -v npm >/dev/null || { echo "Node.js is missing: install it from https://nodejs.org" >&2; exit 1; }
     if ! cat package.json extension/package.json | cmp -s - node_modules/installed; then
         say "Installing the Node packages"
-        npm install --no-package-lock --no-audit --no-fund --loglevel=error
+        npm install --engine-strict --no-package-lock --no-audit --no-fund --loglevel=error
         cat package.json extension/package.json >node_modules/installed
     fi
 }

@@ -1,0 +1,2 @@
+// JupyterLab's builder loads the style sheet, which exports nothing.
+export {};
