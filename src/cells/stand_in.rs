@@ -112,7 +112,7 @@ fn font(x: u32, y: u32, side: u32) -> [u8; 4] {
     // The glyph is drawn at twice its size, in the middle of its cell.
     let ink = |x: i32, y: i32| {
         let (column, row) = ((x - cell as i32 / 2 + glyph.width() as i32).div_euclid(2), y.div_euclid(2));
-        glyph.raster().get(row as usize).and_then(|row| row.get(column as usize)).copied().unwrap_or(0)
+        glyph.pixel(column as usize, row as usize).unwrap_or(0)
     };
     let (x, y) = ((x % cell) as i32, (y % cell) as i32);
     let is_inside = ink(x, y) > 100;

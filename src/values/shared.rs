@@ -146,7 +146,7 @@ thread_local! {
 
 /// Serialises with each shared value as its id alone.
 pub fn to_bytes(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_io(value, Vec::with_capacity(256)).expect("our values have a known length")
+    postcard::to_vec(value).expect("our values have a known length")
 }
 
 /// Serialises with the content of each shared value that is not yet in `sent`, and adds it there.

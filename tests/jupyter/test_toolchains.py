@@ -1,13 +1,13 @@
 """The install and `:dep` under the Rust and the cargo settings that users have."""
 
 import os
+import shutil
 import subprocess
 
 import pytest
 
 from tests.kernels import TARGET, Kernel, pixel
 from tests.scenes import HELPERS, RED
-from tests.second_rust import second_rust
 
 # A macro, a build script, and crates that only other crates use.
 DEPENDENCY = """:dep serde = { version = "1", features = ["derive"] }
@@ -40,17 +40,19 @@ def test_cargos_new_layout_and_its_settings_for_other_projects(tmp_path):
     )
 
 
-def test_a_second_rust(tmp_path):
-    sysroot = second_rust()
-    report = install_and_use(tmp_path, PATH=f"{sysroot}/bin:{os.defpath}")
-    assert f"with rustc {sysroot.name.removeprefix('rust-')}" in report
+def test_a_later_rust_outside_rustup(tmp_path):
+    """The project needs the latest release, so a copy of that stands in for the next."""
+    own = subprocess.check_output(["rustc", "--print=sysroot"], text=True).strip()
+    sysroot = shutil.copytree(own, tmp_path / "rust", ignore=shutil.ignore_patterns("doc"))
+    report = install_and_use(tmp_path, PATH=f"{sysroot}/bin:{os.defpath}", RUSTC_OVERRIDE_VERSION_STRING="1.999.0")
+    assert "with rustc 1.999.0" in report
 
 
 @pytest.fixture
 def old_rust(tmp_path):
     (tmp_path / "bin").mkdir()
     for program in ("rustc", "cargo"):
-        script = f'#!/bin/sh\ncase "$*" in\n--version) echo {program} 1.63.0;;\n*) echo {tmp_path};;\nesac\n'
+        script = f'#!/bin/sh\ncase "$*" in\n--version) echo {program} 1.99.0;;\n*) echo {tmp_path};;\nesac\n'
         (tmp_path / "bin" / program).write_text(script)
         (tmp_path / "bin" / program).chmod(0o755)
     return tmp_path / "bin"
@@ -65,7 +67,7 @@ def test_an_old_rust_first_on_path_is_passed_over(old_rust):
 def test_an_old_rust_alone_is_named_with_the_fix(old_rust, tmp_path):
     command = [TARGET / "release/shaderbook", "install", "--prefix", tmp_path]
     done = subprocess.run(command, env={"HOME": str(tmp_path), "PATH": str(old_rust)}, capture_output=True, text=True)
-    assert done.returncode == 1 and "rustc 1.63.0" in done.stderr and "rustup update" in done.stderr
+    assert done.returncode == 1 and "rustc 1.99.0" in done.stderr and "rustup update" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ const OLDEST_RUST: &str = env!("CARGO_PKG_RUST_VERSION");
 #[derive(Clone)]
 pub struct Toolchain {
     pub sysroot: PathBuf,
-    /// Such as `rustc 1.95.0 (59807616e 2026-04-14)`.
+    /// Such as `rustc 1.100.1 (20ddd0171 2026-11-25)`.
     pub version: String,
 }
 

@@ -198,7 +198,7 @@ impl Item {
     pub fn of_macro_call(call: &syn::StmtMacro, rewriter: &Rewriter) -> Item {
         let syn::StmtMacro { attrs, mac, semi_token } = call.clone();
         let (node, span) =
-            (syn::ItemMacro { attrs, ident: None, mac, semi_token }.into(), rewriter.span(call));
+            (syn::Item::Macro(syn::ItemMacro { attrs, ident: None, mac, semi_token }), rewriter.span(call));
         Item::new(Kind::MacroCall, Some(UNKNOWN_NAMES.into()), &node, span, rewriter.code(span))
     }
 
@@ -238,14 +238,14 @@ impl Item {
         let (whole, ty) = (rewriter.span(block), block.self_ty.to_token_stream().to_string());
         let part = |key: String, items: Vec<ImplItem>, span, code| {
             let kind = Kind::Impl(words_of_text(&ty).next().unwrap_or_default());
-            let item =
-                Item::new(kind, Some(key), &syn::ItemImpl { items, ..block.clone() }.into(), span, code);
+            let node = syn::Item::Impl(syn::ItemImpl { items, ..block.clone() });
+            let item = Item::new(kind, Some(key), &node, span, code);
             Item {
                 statics: rewriter.statics.iter().filter(|name| item.words.contains(*name)).cloned().collect(),
                 ..item
             }
         };
-        if let Some((_, path, _)) = &block.trait_ {
+        if let Some((path, _)) = &block.trait_ {
             let key = format!("{} for {ty}", path.to_token_stream());
             return vec![part(key, block.items.clone(), whole, rewriter.code(whole))];
         }

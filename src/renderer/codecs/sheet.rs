@@ -65,7 +65,7 @@ pub fn sheet(
             let glyph = [character, '\u{fffd}']
                 .into_iter()
                 .find_map(|c| get_raster(c, FontWeight::Regular, RasterHeight::Size16));
-            for (y, row) in glyph.iter().flat_map(|glyph| glyph.raster()).enumerate() {
+            for (y, row) in glyph.iter().flat_map(|glyph| glyph.rows()).enumerate() {
                 for (x, cover) in row.iter().enumerate() {
                     let grey = PAPER - (u32::from(PAPER - INK) * u32::from(*cover) / 255) as u8;
                     put(left + column * GLYPH + x, top + line * LINE + y, [grey; 3]);
