@@ -6,6 +6,7 @@ mod condition;
 mod declarations;
 mod expressions;
 mod lexer;
+mod loops;
 mod macros;
 mod parser;
 mod preprocessor;

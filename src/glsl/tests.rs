@@ -98,3 +98,32 @@ fn no_text_crashes_it() {
         assert!(shader.code.tokens.iter().all(|token| source.get(token.span.clone()).is_some()), "{source}");
     }
 }
+
+#[test]
+fn only_a_loop_that_must_end_is_known_to() {
+    for (code, always_ends, turns) in [
+        ("for (int i = -1; i <= 1; i++) {}", true, Some(3)),
+        ("for (highp int i = 9; (i > 0); (--i)) {}", true, Some(9)),
+        ("for (float t = 1.0; t >= 0.0; t -= 0.25) {}", true, Some(5)),
+        ("for (float t = 0.0; t < 1e1; t += 4.0) {}", true, Some(3)),
+        ("for (int i = 5; i < 0; i++) {}", true, Some(0)),
+        ("for (int i = 0; i < n; i++) {}", true, None),
+        ("for (int i = 0; i <= n; i++) {}", false, None),
+        ("for (int i = 0; i < 9; i--) {}", false, None),
+        ("for (int i = 0; i < 9; n++) {}", false, None),
+        ("for (int i = 0; i != 9; i += 2) {}", false, None),
+        ("for (int i = 9; i > 0; i += 0) {}", false, None),
+        ("for (int i = 0; i < 9; i++) { i--; }", false, None),
+        ("for (int i = 0; i <= 2147483647; i++) {}", false, None),
+        ("for (uint i = 9u; i >= 0u; i--) {}", false, None),
+        ("for (float t = 0.0; t < 1.0; t += 1e-9) {}", false, None),
+        ("while (n < 9) { n++; }", false, None),
+    ] {
+        let shader = parsed(&format!("int n; void main() {{ {code} }}"));
+        assert_eq!(
+            (shader.always_ends(&shader.loops[0]), shader.turns(&shader.loops[0])),
+            (always_ends, turns),
+            "{code}"
+        );
+    }
+}

@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use super::logging;
 use super::rewriting::{MAIN, rename_main};
-use crate::glsl::{Edits, Function, Loop, Shader, Shape, tokens};
+use crate::glsl::{Edits, Function, Shader, Shape, tokens};
 use crate::values::glsl_type::Base;
 use crate::values::limits::MAX_SIZE;
 use crate::values::shader_text::Stage;
@@ -55,23 +55,10 @@ pub struct Guarded {
     pub invariant_outputs: Vec<SmolStr>,
 }
 
-/// Whether a loop is `for (int i = …; i < …; i++)` and leaves `i` alone, and so always ends.
-fn counts_up(shader: &Shader, Loop { header, body, .. }: &Loop) -> bool {
-    let words: Vec<_> =
-        header.clone().map(|at| shader.text(at)).filter(|word| !matches!(*word, "(" | ")")).collect();
-    let mut in_body = shader.references_in(body).iter();
-    match words.split(|word| *word == ";").collect::<Vec<_>>()[..] {
-        [["int", i, ..], [j, "<", ..], [k, "++"] | ["++", k]] if i == j && j == k => {
-            !in_body.any(|reference| reference.is_written && shader.text(reference.token) == *i)
-        }
-        _ => false,
-    }
-}
-
 fn guard_loops(shader: &Shader, edits: &mut Edits) {
     edits.insert(0, LOOP_CHECK);
     // The compiler would drop a loop that has no effect, and all that follows one with no way out.
-    for found in shader.loops.iter().filter(|found| !counts_up(shader, found)) {
+    for found in shader.loops.iter().filter(|found| !shader.always_ends(found)) {
         edits
             .prefix_statement(&found.body, &format!("shaderbook_spins++; if ({PASSES_UNIFORM} == 0) break;"));
     }
