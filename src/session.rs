@@ -12,6 +12,8 @@ use crate::values::shared::to_bytes;
 pub const SESSION_VARIABLE: &str = "SHADERBOOK_SESSION";
 /// Names the `shaderbook` program.
 pub const BINARY_VARIABLE: &str = "SHADERBOOK_BIN";
+/// For the renderer. Most of a shader's edit would go on llvmpipe's optimising of machine code.
+pub const NO_OPTIMIZER: (&str, &str) = ("GALLIVM_PERF", "nopt");
 /// For the processes that handle pictures. glibc would hand each frame's buffers back to the system,
 /// and mapping them again costs more than the drawing.
 pub const KEEP_FREED_MEMORY: [(&str, &str); 3] = [

@@ -11,15 +11,12 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use crate::lock::lock;
-use crate::session::{BINARY_VARIABLE, KEEP_FREED_MEMORY, Session};
+use crate::session::{BINARY_VARIABLE, KEEP_FREED_MEMORY, NO_OPTIMIZER, Session};
 use crate::transport::{ATTEMPTS, Outbox};
 use crate::values::error::{Error, Result, bail};
 use crate::values::protocol::AnyRequest;
 
 const START_LIMIT: Duration = Duration::from_secs(20);
-
-/// Most of a shader's edit would go on optimising machine code, which makes its draws only about a fifth quicker.
-const NO_OPTIMIZER: (&str, &str) = ("GALLIVM_PERF", "nopt");
 
 static OUTBOX: Mutex<Outbox> = Mutex::new(Outbox::new());
 

@@ -12,6 +12,7 @@ mod parser;
 mod preprocessor;
 mod printer;
 mod queries;
+mod sizes;
 mod syntax;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,5 @@
 //! Questions about a parsed shader.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use super::lexer::Token;
@@ -130,37 +129,4 @@ impl Shader {
         }
         (!is_array).then_some(&declaration.shape)
     }
-
-    /// Gives the tokens in some code once every call is inlined, as drivers do. A call counts as its largest overload.
-    pub fn inlined_sizes(&self) -> impl FnMut(&Range<usize>) -> u64 {
-        let mut overloads = Overloads::new();
-        for function in &self.functions {
-            overloads
-                .entry((self.text(function.name), function.writes.len()))
-                .or_default()
-                .extend(&function.body);
-        }
-        let mut known = HashMap::new();
-        move |code| self.size_of(code, &overloads, &mut known)
-    }
-
-    fn size_of(&self, body: &Range<usize>, overloads: &Overloads, known: &mut HashMap<usize, u64>) -> u64 {
-        if let Some(size) = known.get(&body.start) {
-            return *size;
-        }
-        // One overload may call another, which looks like recursion here.
-        known.insert(body.start, 0);
-        let size = self.calls_in(body).iter().fold(body.len() as u64, |size, call| {
-            let candidates =
-                overloads.get(&(self.text(call.name), call.argument_count)).into_iter().flatten();
-            size.saturating_add(
-                candidates.map(|body| self.size_of(body, overloads, known)).max().unwrap_or(0),
-            )
-        });
-        known.insert(body.start, size);
-        size
-    }
 }
-
-/// The bodies of the functions with one name and one number of parameters.
-type Overloads<'a> = HashMap<(&'a str, usize), Vec<&'a Range<usize>>>;

@@ -100,6 +100,23 @@ fn no_text_crashes_it() {
 }
 
 #[test]
+fn a_call_is_counted_where_it_stands_and_a_loop_for_each_turn() {
+    let sizes = |main: &str| {
+        let shader = parsed(&format!("int a; void f() {{ a++; }} void main() {{ {main} }}"));
+        (shader.inlined_sizes()(&shader.function_body("main").unwrap()), shader.executed_size())
+    };
+    // With its braces, the body of `f` has 5 tokens. That of a loop around a call has 6 more.
+    assert_eq!(sizes("f(); f();"), (10 + 2 * 5, 10 + 2 * 5));
+    assert_eq!(sizes("while (a < a) { f(); }"), (14 + 5, 14 + 5 + 99 * 11));
+    let thrice = "for (int i = 0; i < 3; i++) { f(); }";
+    assert_eq!(sizes(thrice), (22 + 5, 22 + 5 + 2 * 11));
+    assert_eq!(
+        sizes(&format!("for (int j = 0; j < 4; j++) {{ {thrice} }}")),
+        (38 + 5, 16 + 4 * (22 + 5 + 2 * 11))
+    );
+}
+
+#[test]
 fn only_a_loop_that_must_end_is_known_to() {
     for (code, always_ends, turns) in [
         ("for (int i = -1; i <= 1; i++) {}", true, Some(3)),

@@ -74,6 +74,8 @@ pub struct Interface {
     pub has_loops: bool,
     /// The tokens of the vertex shader and of the fragment shader, with every call inlined.
     pub inlined_sizes: [u64; 2],
+    /// Roughly how many tokens the fragment shader runs for a pixel.
+    pub executed_size: u64,
 }
 
 impl Interface {

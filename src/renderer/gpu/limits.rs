@@ -61,6 +61,9 @@ impl Gpu {
         if self.queued_seconds > 0.0 && self.queued_seconds + seconds > allowed {
             self.finish()?;
         }
+        if let Some(allocator) = &mut self.register_allocator {
+            allocator.choose_for(draw);
+        }
         watchdog::run(Task::Draw(step, [format.width, format.height]), draw.time_limit, || {
             issue(self)?;
             self.queued_seconds += seconds;

@@ -13,6 +13,7 @@ mod measure;
 mod objects;
 mod passes;
 mod program;
+mod register_allocator;
 mod replay;
 mod results;
 mod samples;
@@ -29,6 +30,7 @@ use glow::HasContext;
 pub use self::log::Log;
 use self::objects::{Buffer, SamplerObject};
 use self::program::{GlProgram, GlShader, Needs};
+use self::register_allocator::RegisterAllocator;
 use self::results::Results;
 use self::surface::Surface;
 use self::texture::GlTexture;
@@ -74,6 +76,7 @@ pub struct Gpu {
     /// Whether a guarded shader has been used since the NaN flag was read.
     may_have_flags: bool,
     needs: Needs,
+    register_allocator: Option<RegisterAllocator>,
     /// The longest that the draws since the last `glFinish` can take.
     queued_seconds: f64,
     /// Once set, this context draws nothing more.
@@ -124,6 +127,7 @@ impl Gpu {
                 samplers: Cache::new(KEPT_SAMPLERS),
                 program: None,
                 needs: Needs::default(),
+                register_allocator: info.is_llvmpipe().then(RegisterAllocator::find).flatten(),
                 bound_textures: HashMap::new(),
                 bound_buffers: HashMap::new(),
                 blocks: blocks.collect::<Result<_>>()?,

@@ -224,5 +224,6 @@ pub fn interface(vertex: &Checked, fragment: &Checked) -> Result<Interface> {
         discards: fragment.translated.discards().next().is_some(),
         has_loops: [vertex, fragment].iter().any(|shader| !shader.translated.loops.is_empty()),
         inlined_sizes: [inlined_size(vertex)?, inlined_size(fragment)?],
+        executed_size: fragment.translated.executed_size(),
     })
 }
