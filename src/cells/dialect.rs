@@ -239,13 +239,13 @@ impl<'a> Written<'a> {
         if self.dialect != Dialect::Plain {
             return linked(self.after(&self.shadertoy_prelude(kind_of))?).map_err(|(error, _)| error);
         }
-        let defines = define.map_or(String::new(), |name| format!("#define {name}\n"));
+        let defines = define.map_or_default(|name| format!("#define {name}\n"));
         let version = self
             .shader
             .code
             .version_line()
             .map(|line| line.iter().map(|word| &*word.text).collect::<Vec<_>>());
-        let version = version.map_or(String::new(), |words| format!("#{}\n", words.join(" ")));
+        let version = version.map_or_default(|words| format!("#{}\n", words.join(" ")));
         let is_webgl = matches!(version.trim(), "#version 300 es" | "#version 100");
         let upgrade = (!is_webgl).then(|| self.upgrade_prelude(&defines));
         let (cell, named) = (self.cell, self.named);

@@ -103,7 +103,7 @@ pub(super) fn fault_in(mut quote: Quote, word: &str, message: &str, help: &str) 
     if let Some(start) = quote.text.rfind(word).filter(|_| !word.is_empty()) {
         quote.span = start..start + word.len();
     }
-    let help = Some(help.into()).filter(|_| !help.is_empty()).into_iter().collect();
+    let help = Vec::from_iter((!help.is_empty()).then(|| help.into()));
     Diagnostic { message: message.into(), quotes: vec![quote], help }.into()
 }
 
@@ -128,7 +128,7 @@ impl GlslCell {
         let header_line = code[..code.len() - rest.len()].matches('\n').count() + 1;
         let (header, body) = rest.split_once('\n').unwrap_or((rest, ""));
         let mut cell = GlslCell::new(Kind::Snippet, "\n".repeat(header_line) + body, header, header_line);
-        let words = words(cell.header.strip_prefix("%%").unwrap_or(&cell.header));
+        let words = words(cell.header.trim_prefix("%%"));
         let words = words.map_err(|(message, help)| cell.fault("", &message, &help))?;
         let magic = words.first().map_or("", String::as_str);
         cell.kind = match magic {
@@ -209,7 +209,7 @@ impl GlslCell {
     pub fn fault(&self, word: &str, message: &str, help: &str) -> Error {
         match &self.file {
             Some(file) => {
-                let help = Some(help.into()).filter(|_| !help.is_empty()).into_iter().collect();
+                let help = Vec::from_iter((!help.is_empty()).then(|| help.into()));
                 Diagnostic { message: format!("{file}: {message}"), quotes: Vec::new(), help }.into()
             }
             None => {

@@ -31,7 +31,7 @@ pub struct Expanded {
 pub fn read(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_SHADER_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into())
+    Ok(String::from_utf8_lossy_owned(bytes))
 }
 
 /// From the tokens of an `#include` line.

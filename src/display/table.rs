@@ -46,7 +46,7 @@ impl Table {
         for row in &self.rows {
             html += "<tr>";
             html.extend(row.iter().map(|TableCell { text, swatch }| {
-                let swatch = swatch.map_or(String::new(), |[red, green, blue, _]| {
+                let swatch = swatch.map_or_default(|[red, green, blue, _]| {
                     format!(r#"<span style="background-color:rgb({red},{green},{blue});border:1px solid gray">&emsp;</span>&nbsp;"#)
                 });
                 cell("td", swatch + &text.split("; ").map(escape).collect::<Vec<_>>().join("<br>"))

@@ -76,7 +76,7 @@ pub fn diagnose(
             let name = if cause == Cause::DepthTest { "depth" } else { "stencil" };
             let example = failed_test(recording, entry, switch)
                 .unwrap_or(None)
-                .map_or(String::new(), |operands| format!(" ({operands} is false)"));
+                .map_or_default(|operands| format!(" ({operands} is false)"));
             format!("{all} failed the {name} test{example}")
         }
     };

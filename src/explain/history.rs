@@ -201,7 +201,7 @@ impl History {
                 event.color.map_or(TableCell::default(), |color| {
                     TableCell::colored(text::floats(&color), color.map(|channel| to_byte(channel.into())))
                 }),
-                event.depth.map_or(String::new(), text::float).into(),
+                event.depth.map_or_default(text::float).into(),
                 fate.join("; ").into(),
                 TableCell::colored(event.stored.color_text(), event.stored.color),
                 text::float(event.stored.depth).into(),

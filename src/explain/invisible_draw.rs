@@ -50,7 +50,7 @@ pub fn diagnose(recording: &Recording, step: usize, draw: &Draw) -> Result<Optio
     let Some(pick) = last_written(recording, step, draw, at)? else { return Ok(None) };
     let color = Inspector::new(recording, draw, None, 0)?.fragment(at, pick)?.color;
     let (shown, unset) = (text::floats(&color), draw.unset_color().or(draw.unset_uniforms().next()));
-    let unset = unset.map_or(String::new(), |uniform| format!(". Uniform `{}` was never set", uniform.name));
+    let unset = unset.map_or_default(|uniform| format!(". Uniform `{}` was never set", uniform.name));
     if state.is_on(BLEND) && colors_after(unmasked.without(&[BLEND]))? != before {
         let alpha = if color[3] <= 0.0 { ", with alpha 0" } else { "" };
         unchanged(

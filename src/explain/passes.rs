@@ -66,7 +66,7 @@ pub fn attachments(recording: &Recording) -> Vec<(String, TextureView)> {
 fn clear_text(clear: &Clear, has_depth: bool) -> String {
     let parts = [
         clear.planes.contains(COLOR).then(|| {
-            let buffer = clear.buffer.map_or(String::new(), |buffer| format!(" {buffer}"));
+            let buffer = clear.buffer.map_or_default(|buffer| format!(" {buffer}"));
             format!("colour{buffer} to {}", text::tuple(clear.color.map(text::float)))
         }),
         (clear.planes.contains(DEPTH) && (has_depth || !clear.planes.contains(COLOR)))
@@ -198,8 +198,7 @@ impl Pass {
         for (name, view) in self.attachments.iter().map(|(name, view)| (name.clone(), view)).chain(inputs) {
             let picture = view.thumbnail()?;
             let image = html::image("image/png", &client::png(picture.fitted(64..=160)?.image)?, &name);
-            let scale =
-                picture.range.map_or(String::new(), |_| format!("<br>{}", html::escape(&picture.caption)));
+            let scale = picture.range.map_or_default(|_| format!("<br>{}", html::escape(&picture.caption)));
             figures += &format!(
                 r#"<div style="width:160px;font-size:smaller">{image}<br>{}{scale}</div>"#,
                 html::escape(&name)

@@ -71,8 +71,7 @@ pub fn at(recording: &Recording, at: [i32; 2], expression: &Expression) -> Resul
                 let columns = (0..ty.map_or(0, columns_of))
                     .map(|column| inspector.read(at, pick, ReportPart::Column(column)));
                 let columns = columns.collect::<Result<Vec<_>>>()?;
-                let (type_name, values) =
-                    ty.map(|ty| (ty.to_string(), components(ty, &columns))).unwrap_or_default();
+                let (type_name, values) = ty.map_or_default(|ty| (ty.to_string(), components(ty, &columns)));
                 return Ok(Probe {
                     expression: expression.text.clone(),
                     place: expression.place(),

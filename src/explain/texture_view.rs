@@ -240,7 +240,7 @@ impl TextureView {
         let count = layers.min(MOST_LAYERS);
         let tile = |layer: u32| {
             let picture = self.picture_of(&pixels.layer(layer))?;
-            let scale = picture.range.map_or(String::new(), |_| format!("\n{}", picture.caption));
+            let scale = picture.range.map_or_default(|_| format!("\n{}", picture.caption));
             Ok((self.layer_name(layer) + &scale, picture))
         };
         (0..count).map(|at| tile(at * (layers - 1) / (count - 1))).collect()

@@ -45,7 +45,7 @@ pub struct Grid {
 /// A value as a label: no quotes, and no float noise.
 fn label(value: &dyn Debug) -> String {
     let label = format!("{value:?}");
-    match (label.parse::<f64>(), label.strip_prefix('"').and_then(|label| label.strip_suffix('"'))) {
+    match (label.parse::<f64>(), label.strip_circumfix('"', '"')) {
         (Ok(number), _) if label.contains('.') => text::float(number),
         (_, Some(quoted)) => quoted.replace("\\\"", "\"").replace("\\\\", "\\"),
         _ => label,

@@ -88,7 +88,7 @@ impl Blit {
             let is_inside = (0.0..1.0).contains(&share) && (0.0..f64::from(sides[axis])).contains(&place);
             (is_inside && from[axis] != from[axis + 2]).then_some(place as i32)
         };
-        Some([along(0)?, along(1)?]).filter(|_| self.state.scissor_covers([x, y, 1, 1]))
+        self.state.scissor_covers([x, y, 1, 1]).then_some([along(0)?, along(1)?])
     }
 
     /// Whether each pixel of the target takes the pixel of the same place.

@@ -91,7 +91,7 @@ fn call(gl: &Canvas, Things { programs, targets }: &Things, random: &mut Rng) {
             random.usize(1..6),
             (0..random.usize(..40)).map(|_| random.f32() * 2.4 - 1.2),
         ),
-        21 => gl.bind_framebuffer(Some(target).filter(|_| a > 0.5)),
+        21 => gl.bind_framebuffer((a > 0.5).then_some(target)),
         22 => gl.draw_elements(mode, (0..random.usize(..9)).map(|_| any!(0_u8, 1, 2, 3, 4, 5, 255))),
         23 => gl.draw_arrays_instanced(mode, 0, random.u8(..6), random.u8(..3)),
         24 => gl.polygon_offset(a * 4.0 - 2.0, b * 1000.0),

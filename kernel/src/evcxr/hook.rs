@@ -125,8 +125,7 @@ impl Hook {
                 cargo::run(command.args(arguments).envs(environment).current_dir(folder), &|line| {
                     self.report(line)
                 })?;
-            let [stdout, stderr] =
-                [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into());
+            let [stdout, stderr] = [output.stdout, output.stderr].map(String::from_utf8_lossy_owned);
             return Ok(Answer { is_success: output.status.success(), stdout, stderr });
         }
         let manifest: toml::Table = fs::read_to_string(folder.join("Cargo.toml"))?.parse()?;

@@ -152,6 +152,6 @@ impl Evcxr {
     pub fn infer(&mut self, code: &str, byte: usize, variable: &str) -> Option<String> {
         let before = format!("{}\nlet _inferred: ", &code[..byte]);
         let found = self.complete(&format!("{before} = (r#{variable},);{}", &code[byte..]), before.len())?;
-        found.matches.iter().find_map(|(text, _)| Some(text.strip_prefix('(')?.strip_suffix(",)")?.into()))
+        found.matches.iter().find_map(|(text, _)| Some(text.strip_circumfix('(', ",)")?.into()))
     }
 }

@@ -191,7 +191,7 @@ impl Relay {
                 let block = mem::take(&mut progress.held);
                 let (mime, content) =
                     block[BEGIN_CONTENT.len()..].split_once('\n').expect("a marker ends its line");
-                let (mime, content) = (mime.trim(), content.strip_suffix('\n').unwrap_or(content));
+                let (mime, content) = (mime.trim(), content.trim_suffix('\n'));
                 if progress.report.value.contains_key(mime) {
                     self.show_value(progress);
                 }

@@ -25,7 +25,8 @@ impl Splitter {
     /// Returns what is buffered at the end of the stream. An incomplete event is dropped.
     pub fn finish(&mut self) -> Option<Piece> {
         let is_text = !self.0.is_empty() && !self.0.starts_with(EVENT_START);
-        Some(Piece::Text(self.take(self.0.len()))).filter(|_| is_text)
+        let text = self.take(self.0.len());
+        is_text.then_some(Piece::Text(text))
     }
 
     fn take(&mut self, length: usize) -> String {

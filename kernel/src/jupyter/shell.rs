@@ -135,7 +135,7 @@ impl Shell {
             self.history.add_input(code);
         }
         let count = self.history.len();
-        self.frontend.direct_to(Some(request).filter(|_| !is_silent));
+        self.frontend.direct_to((!is_silent).then_some(request));
         self.frontend.publish("execute_input", json!({ "code": code, "execution_count": count }));
         self.cells.enter(request.cell_id());
         let outcome = self.cells.execute(code, count);

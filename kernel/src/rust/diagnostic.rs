@@ -56,7 +56,7 @@ impl CompileError {
             child.level == DiagnosticLevel::Help || child.spans.is_empty() || !ours.places.is_empty()
         });
         CompileError {
-            code: diagnostic.code.as_ref().map(|code| code.code.clone()).unwrap_or_default(),
+            code: diagnostic.code.as_ref().map_or_default(|code| code.code.clone()),
             explanation: diagnostic
                 .code
                 .as_ref()

@@ -44,9 +44,7 @@ impl Notebook {
     /// The type of a variable that an earlier cell has stored, without its paths.
     pub fn type_of(&self, name: &str) -> Option<String> {
         let variable = self.scope.variables.get(name)?;
-        Some(map_paths(&variable.type_name, |path| {
-            path.last().map_or(String::new(), |name| name.to_string())
-        }))
+        Some(map_paths(&variable.type_name, |path| path.last().map_or_default(|name| name.to_string())))
     }
 
     pub fn name_shader(&mut self, name: &str) {

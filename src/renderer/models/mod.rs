@@ -19,7 +19,7 @@ use crate::values::model::Model;
 
 pub fn read(path: &Path) -> Result<Model> {
     let (bytes, mut builder) = (file::read(path)?, Builder::new(path));
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let bytes = bytes.trim_prefix("\u{feff}".as_bytes());
     let parse = || match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         _ if bytes.trim_ascii().is_empty() => bail!("it is empty"),
         _ if bytes.starts_with(b"version https://git-lfs") => {

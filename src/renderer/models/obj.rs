@@ -94,7 +94,7 @@ fn complaint(error: LoadError, text: &str, unread: usize) -> Error {
 
 /// Only what is used here, so that an oddity in another line does not cost the material.
 fn materials(bytes: &[u8]) -> tobj::MTLLoadResult {
-    let text = tidied(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)).text;
+    let text = tidied(bytes.trim_prefix("\u{feff}".as_bytes())).text;
     let is_used = |line: &&str| ["newmtl ", "Kd ", "map_Kd "].iter().any(|start| line.starts_with(start));
     tobj::load_mtl_buf(&mut text.lines().filter(is_used).collect::<Vec<_>>().join("\n").as_bytes())
 }

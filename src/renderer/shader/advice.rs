@@ -50,7 +50,7 @@ fn stray_character<'a>(entry: &LogEntry<'a>) -> Option<Advice<'a>> {
     let is_stray = |c: char| !c.is_ascii() || c.is_ascii_control() || "\"'`$@".contains(c);
     let token = entry.on_line().find(|token| token.text.starts_with(is_stray))?;
     let character = token.text.chars().next()?;
-    let name = unicode_names2::name(character).map_or(String::new(), |name| format!(" {name}"));
+    let name = unicode_names2::name(character).map_or_default(|name| format!(" {name}"));
     let help = match character {
         '\u{3000}' => "this is a full-width space: type an ordinary one".into(),
         '“' | '”' | '‘' | '’' | '"' | '\'' => "GLSL has no quotes or strings: remove it".into(),

@@ -60,7 +60,7 @@ impl Checked {
         })?;
         let mut code = preprocess(&output).expect("ANGLE's output has no macros");
         for token in &mut code.tokens {
-            token.text = token.text.strip_prefix(PREFIX).unwrap_or(&token.text).into();
+            token.text = token.text.trim_prefix(PREFIX).into();
         }
         let translated = Shader::from(code);
         let used_globals =

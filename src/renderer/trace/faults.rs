@@ -77,7 +77,7 @@ fn fault(execution: &Execution, at: usize, read: Vec<(String, Vec<f64>)>) -> (us
             let why = risky
                 .undefined(&fields)
                 .map(|when| format!(" GLSL leaves `{}` undefined {when}, so GPUs differ.", risky.name));
-            let result = fields.pop().as_ref().map(written).unwrap_or_default();
+            let result = fields.pop().as_ref().map_or_default(written);
             let call = risky.spelling(&fields.iter().map(written).collect::<Vec<_>>());
             (
                 format!("{call} gave {result}.{}", why.unwrap_or_default()),

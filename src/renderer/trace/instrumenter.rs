@@ -95,7 +95,7 @@ impl<'a> Instrumenter<'a> {
             let site = self.site(Role::Variable, name, header.unwrap_or(*token..token + 1), boundary);
             text += &format!("{LOG}({site}, {name});");
         }
-        text + &entry.map_or(String::new(), |(boundary, header)| self.marker(header, Some(boundary)))
+        text + &entry.map_or_default(|(boundary, header)| self.marker(header, Some(boundary)))
     }
 
     pub fn variables_in(&self, tokens: &Range<usize>) -> Vec<&'a Declaration> {

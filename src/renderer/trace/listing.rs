@@ -111,7 +111,7 @@ fn label(execution: &Execution, at: usize) -> String {
     if execution.is_turn(at) {
         return format!("turn {} of {}", scope.number, execution.runs[&(scope.parent, region)]);
     }
-    let turn = execution.turn(at).map(|turn| format!(", in turn {}", turn.number)).unwrap_or_default();
+    let turn = execution.turn(at).map_or_default(|turn| format!(", in turn {}", turn.number));
     match execution.calls[region] {
         1 => String::new(),
         calls => format!("call {} of {calls}{turn}", scope.number),
