@@ -1,5 +1,7 @@
 //! The `:commands` at the top of a cell. evcxr gets most, and the kernel answers those about variables.
 
+use std::path::Path;
+
 use shaderbook::runtime::short_name;
 
 use super::notebook::Notebook;
@@ -49,6 +51,15 @@ fn typed(variable: &Variable) -> String {
     format!("{}: {}\n", variable.binding.name, short_name(&variable.type_name))
 }
 
+/// For a `:dep` on a folder that holds no crate, cargo says only that it found no such package.
+fn missing_manifest((name, argument): (&str, &str)) -> Option<String> {
+    let crates: toml::Table = argument.parse().ok().filter(|_| name == ":dep")?;
+    let manifest = Path::new(crates.values().next()?.get("path")?.as_str()?).join("Cargo.toml");
+    (!manifest.is_file()).then(|| {
+        format!("there is no {}: give the folder that has the crate's Cargo.toml", manifest.display())
+    })
+}
+
 impl Notebook {
     pub fn obey(&mut self, commands: &[Command], evcxr: &mut Evcxr) -> Result<Data, Failure> {
         let (mut passed, mut own) = (Vec::new(), String::new());
@@ -69,7 +80,7 @@ impl Notebook {
         }
         let (passed, spans): (Vec<_>, Vec<_>) = passed.into_iter().unzip();
         let result = if passed.is_empty() { Ok(Data::new()) } else { evcxr.obey(&passed) };
-        for (name, argument) in passed.into_iter().filter(|_| result.is_ok()) {
+        for (name, argument) in passed.iter().copied().filter(|_| result.is_ok()) {
             match name {
                 ":clear" => self.scope = Scope { items: self.shaders.clone(), ..Scope::default() },
                 ":restart" => drop(self.scope.lose(Loss::Restarted, |_| true)),
@@ -82,7 +93,7 @@ impl Notebook {
         }
         let answers = result.map_err(|error| match error {
             Error::Command(index, message) if index < spans.len() => {
-                self.sources.failure(spans[index], &message, None)
+                self.sources.failure(spans[index], &message, missing_manifest(passed[index]))
             }
             other => self.failure(other),
         })?;
