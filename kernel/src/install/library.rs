@@ -43,12 +43,19 @@ fn manifests() -> Result<[Table; 2]> {
     dependencies.retain(|_, dependency| dependency.get("optional").is_none());
     let (version, for_script) = (env!("CARGO_PKG_VERSION"), full["build-dependencies"].clone());
     let glam_features = dependencies["glam"]["features"].clone();
+    // Cargo would otherwise take "*" to cover the crates that run only during the build.
+    let levels = toml! {
+        "*" = { opt-level = 3 }
+        proc-macro2 = { opt-level = 0 }
+        serde_derive = { opt-level = 0 }
+        syn = { opt-level = 0 }
+    };
     let real = toml! {
         package = { name = "shaderbook", version = version, edition = "2024" }
         lib = { crate-type = ["dylib"] }
         features = { renderer = [] }
         // At this level, unlike 2 and 3, rustc lets cells reuse the library's generic code.
-        profile = { release = { opt-level = "s", codegen-units = 1, package = { "*" = { opt-level = 3 } } } }
+        profile = { release = { opt-level = "s", codegen-units = 1, package = levels } }
         dependencies = dependencies
         build-dependencies = for_script
         [workspace]
