@@ -9,6 +9,8 @@ from tests.guest import Guest, assert_works, cut_off, public_folder, run
 from tests.kernels import ROOT, TARGET, Kernel
 
 PROGRAM = TARGET / "release/shaderbook"
+# Optimising our own crates again would take most of an install's time.
+UNOPTIMISED = [f"--config=profile.release.package.{name}.opt-level=0" for name in ("shaderbook", "shaderbook-kernel")]
 KERNEL = "share/jupyter/kernels/shaderbook"
 
 
@@ -31,7 +33,7 @@ def cargo_install_and_use(tmp_path, checkout, *source):
     # The shared target folder spares a second build of the dependencies. cargo moves its result out of there.
     kept = shutil.copy(PROGRAM, tmp_path / "kept")
     try:
-        run("cargo", "install", "--locked", "--root", tmp_path / "cargo", "--target-dir", TARGET, *source)
+        run("cargo", "install", "--locked", "--root", tmp_path / "cargo", "--target-dir", TARGET, *UNOPTIMISED, *source)
     finally:
         PROGRAM.unlink(missing_ok=True)
         shutil.copy(kept, PROGRAM)

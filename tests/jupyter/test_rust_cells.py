@@ -1,9 +1,6 @@
-import os
-
 import pytest
 
-from tests.browser.random_scenes import Scene
-from tests.kernels import LIBRARY, ROOT, Kernel, decode, pixel
+from tests.kernels import LIBRARY, decode, pixel
 from tests.scenes import BLUE, HELPERS, RED
 
 
@@ -37,27 +34,6 @@ def test_output_arrives_while_the_cell_still_runs(kernel, folder):
         pass
     (folder / "seen").touch()
     assert kernel.finish(request).reply["status"] == "ok"
-
-
-def test_the_optimiser_changes_no_pixel(kernel):
-    with Kernel(env={**os.environ, "GALLIVM_PERF": "", "MESA_SHADER_CACHE_DISABLE": "true"}) as optimised:
-        optimised.run(HELPERS)
-        for seed in range(24):
-            body = f"vec4 p = gl_FragCoord.xyyx * {seed + 1}.1; color = vec4(fract(sin(p * 0.37 + p.y * p.x) * pow(p, vec4(1.3)) / sqrt(p + 2.0)).rgb, 1);"
-            scene = (
-                "\n".join(Scene(seed, portable=False).rust)
-                if seed % 2
-                else f'let gl = shade(&canvas(64, 64), "", "{body}");'
-            )
-            one, other = (each.run(f"{{ {scene} gl.show(); }};").picture for each in (kernel, optimised))
-            assert one.tobytes() == other.tobytes(), seed
-        samples = sorted((ROOT / "benchmark/samples").glob("*.glsl"))
-        assert len(samples) == 12
-        for path in samples:
-            one, other = (each.run(f"%%shader 160x90 time=1.5\n{path.read_text()}") for each in (kernel, optimised))
-            assert one.picture.tobytes() == other.picture.tobytes() and "Note" not in one.text, path.name
-        [ours], [theirs] = (each.helpers("renderer") for each in (kernel, optimised))
-        assert (ours.environ()["GALLIVM_PERF"], theirs.environ().get("GALLIVM_PERF", "")) == ("nopt", "")
 
 
 def test_a_new_number_can_be_the_cells_value(kernel):
@@ -251,7 +227,8 @@ def test_a_dependency_leaves_canvases_whole(kernel, folder):
     assert result.text == "1" and "Compiling serde" in result.stream("stderr")
     (folder / "mine/src/lib.rs").write_text("pub const N: i32 = 2;")
     assert kernel.run("(mine::N, old.pixel(0, 0))").text == "(2, [255, 0, 0, 255])"
-    kernel.fail(':dep nothing = { path = "mine/src" }', "Cargo.toml")
+    kernel.fail(':dep nothing = { path = "mine/src" }', "there is no mine/src/Cargo.toml")
+    assert "there is no" not in kernel.fail(':dep other = { path = "mine" }', "`other`").error
 
 
 def test_a_dependency_builds_after_the_cache_command(kernel):

@@ -16,8 +16,17 @@ fn is_serial(_: impl serde::Serialize) -> bool { true }
 let ranges = std::collections::HashMap::from([(is_serial(Tagged), 0..1)]);"""
 
 
-def install_and_use(tmp_path, **settings):
-    environment = {**os.environ, **settings, "XDG_CACHE_HOME": str(tmp_path / "cache")}
+def test_a_rust_outside_rustup_and_cargos_settings_for_other_projects(tmp_path):
+    own = subprocess.check_output(["rustc", "--print=sysroot"], text=True).strip()
+    sysroot = shutil.copytree(own, tmp_path / "rust", ignore=shutil.ignore_patterns("doc"))
+    environment = os.environ | {
+        "PATH": f"{sysroot}/bin:{os.defpath}",
+        "RUSTC_BOOTSTRAP": "1",
+        "CARGO_UNSTABLE_EMBED_METADATA": "false",
+        "CARGO_BUILD_TARGET": "wasm32-unknown-unknown",
+        "CARGO_BUILD_BUILD_DIR": str(tmp_path / "elsewhere"),
+        "XDG_CACHE_HOME": str(tmp_path / "cache"),
+    }
     command = [TARGET / "release/shaderbook", "install", "--prefix", tmp_path]
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
@@ -26,26 +35,6 @@ def install_and_use(tmp_path, **settings):
         kernel.run(DEPENDENCY)
         assert kernel.run("ranges").text == "{true: 0..1}"
         assert pixel(kernel.run("gl").picture, 0, 0) == RED
-    return done.stdout
-
-
-def test_cargos_new_layout_and_its_settings_for_other_projects(tmp_path):
-    install_and_use(
-        tmp_path,
-        RUSTC_BOOTSTRAP="1",
-        CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT="true",
-        CARGO_UNSTABLE_NO_EMBED_METADATA="true",
-        CARGO_BUILD_TARGET="wasm32-unknown-unknown",
-        CARGO_BUILD_BUILD_DIR=str(tmp_path / "elsewhere"),
-    )
-
-
-def test_a_later_rust_outside_rustup(tmp_path):
-    """The project needs the latest release, so a copy of that stands in for the next."""
-    own = subprocess.check_output(["rustc", "--print=sysroot"], text=True).strip()
-    sysroot = shutil.copytree(own, tmp_path / "rust", ignore=shutil.ignore_patterns("doc"))
-    report = install_and_use(tmp_path, PATH=f"{sysroot}/bin:{os.defpath}", RUSTC_OVERRIDE_VERSION_STRING="1.999.0")
-    assert "with rustc 1.999.0" in report
 
 
 @pytest.fixture

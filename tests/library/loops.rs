@@ -15,6 +15,7 @@ fn a_long_loop_is_never_cut_short_in_silence() {
         "for (int i = 0; i < 100000; i++) sum += one;",
         "for (int i = 0; i < 1000; i++) for (int j = 0; j < 100; j++) sum += one;",
         "for (int i = 0; i < 50000; i++) sum += one; for (int i = 0; i < 50000; i++) sum += one;",
+        "for (float i = 50000.0; i > 0.0; i -= 0.5) sum += one;",
         "while (sum < 100000.0) sum += one;",
         "do { sum += one; } while (sum < 100000.0);",
         "for (;;) { sum += one; if (sum >= 100000.0) break; }",
@@ -76,6 +77,11 @@ fn an_endless_do_is_an_error() {
 #[test]
 fn a_counter_that_is_held_back_is_an_error() {
     assert_endless_loop_is_an_error("for (int i = 0; i < 9; i++) { i--; }");
+}
+
+#[test]
+fn a_counter_that_cannot_pass_its_bound_is_an_error() {
+    assert_endless_loop_is_an_error("for (uint i = 9u; i >= 0u; i--) {}");
 }
 
 #[test]
