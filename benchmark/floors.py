@@ -1,12 +1,14 @@
-"""What a Rust cell of heavy draws cannot do without: a run of rustc, and the drawing itself."""
+"""What the small edits and the heavy draws cannot do without."""
 
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
 from benchmark import cells
+from benchmark.bare_driver import bare_driver
 from benchmark.cells import quoted
 from tests.kernels import Kernel
 
@@ -17,7 +19,21 @@ def empty_build(folder: Path, rustc: Path) -> float:
     return time.perf_counter() - started
 
 
+def small_edits() -> None:
+    with bare_driver() as driver_time, Kernel() as kernel:
+        edits: dict[str, Callable[[], object]] = {
+            "a vertex shader": lambda: (cells.vertex(), cells.RED, (400, 400)),
+            "a smooth shader; 1920×1080": lambda: (cells.COVER, cells.smooth(), (1920, 1080)),
+        }
+        kernel.run("canvas(1, 1)")
+        for name, edit in edits.items():
+            seconds = median(driver_time(f"*{edit()!r}") for _ in range(40))
+            print(f"The bare driver, for an edit of {name}: {seconds * 1000:.1f} ms")
+        print(f"An empty cell: {median(kernel.run('').seconds for _ in range(40)) * 1000:.1f} ms")
+
+
 def floors() -> None:
+    small_edits()
     sysroot = subprocess.run(["rustc", "--print=sysroot"], check=True, capture_output=True, text=True).stdout
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "empty.rs").touch()

@@ -23,6 +23,8 @@ uniform highp sampler2D iChannel0, iChannel1, iChannel2, iChannel3;
 out vec4 player_color;
 """
 MAIN = "\nvoid main() { vec4 c = vec4(0, 0, 0, 1); mainImage(c, gl_FragCoord.xy); player_color = vec4(c.rgb, %s); }"
+# With this, llvmpipe compiles one copy of a shader and not two.
+IDLE_DISCARD = "if (gl_FragCoord.x < -1.0) discard;"
 
 context = moderngl.create_context(standalone=True, backend="egl")  # type: ignore[arg-type]
 screen = context.simple_framebuffer(SIZE)
@@ -42,12 +44,19 @@ def define(name: str, code: str, channels: Channels) -> None:
         buffers[name] = [context.framebuffer(context.texture(SIZE, 4, dtype="f4")) for _ in range(2)]
 
 
+def inputs_at(frame: int) -> dict[str, Any]:
+    return {"iResolution": (*SIZE, 1), "iTime": frame / 60, "iTimeDelta": 1 / 60, "iFrameRate": 60, "iFrame": frame}
+
+
+def set_uniforms(program: Any, values: dict[str, Any]) -> None:
+    for uniform, value in values.items():
+        if program.get(uniform, None) is not None:
+            program[uniform] = value
+
+
 def draw(name: str, frame: int) -> None:
     shape, channels = passes[name]
-    inputs = {"iResolution": (*SIZE, 1), "iTime": frame / 60, "iTimeDelta": 1 / 60, "iFrameRate": 60, "iFrame": frame}
-    for uniform, value in (inputs | {f"iChannel{unit}": unit for unit in channels}).items():
-        if shape.program.get(uniform, None) is not None:
-            shape.program[uniform] = value
+    set_uniforms(shape.program, inputs_at(frame) | {f"iChannel{unit}": unit for unit in channels})
     for unit, (source, filtering, wrap) in channels.items():
         texture = buffers[source][0].color_attachments[0] if source in buffers else blank
         if filtering == "mipmap":
@@ -77,6 +86,22 @@ def drawing_time(frames: Iterable[int]) -> float:
         play(frame)
         context.finish()
     return time.perf_counter() - started
+
+
+def driver_time(vertex: str, fragment: str, size: tuple[int, int]) -> float:
+    """Of one compile, one draw and the reading of its pixels. The fragment shader must end with its `main`."""
+    target, pixels = context.simple_framebuffer(size), bytearray(size[0] * size[1] * 4)
+    target.use()
+    target.clear()
+    target.read_into(pixels, components=4)
+    started = time.perf_counter()
+    program = context.program(vertex, fragment.removesuffix("}") + IDLE_DISCARD + "}")
+    set_uniforms(program, inputs_at(90))
+    context.vertex_array(program, []).render(vertices=3)
+    target.read_into(pixels, components=4)
+    seconds = time.perf_counter() - started
+    target.release()
+    return seconds
 
 
 def picture(frame: int) -> Image.Image:

@@ -17,6 +17,7 @@ from typing import Any
 
 import nbformat
 
+from benchmark.bare_driver import bare_driver
 from benchmark.cells import fresh
 from benchmark.shaders import shuffled
 from tests.kernels import ROOT, Kernel
@@ -26,7 +27,7 @@ SIZE = "640x360"
 # A shader with buffers is left out if the peer needs more seconds than this. On a few it takes many minutes.
 PATIENCE = 30
 Tab = dict[str, Any]
-# Ours, the peer's, and that of the peer's draws alone, with nothing to compile or encode.
+# Ours, the peer's, and the floor: the bare driver's for an edit, and else that of the peer's draws alone.
 Times = list[tuple[float, float, float]]
 # Heat that spreads and fades, from a source that moves.
 HEAT = """void mainImage(out vec4 c, vec2 p) {
@@ -39,9 +40,9 @@ HEAT = """void mainImage(out vec4 c, vec2 p) {
 
 def report(work: str, target: float, times: Times) -> None:
     if times:
-        ours, theirs, draws = (geometric_mean(side) * 1000 for side in zip(*times, strict=True))
+        ours, theirs, floor = (geometric_mean(side) * 1000 for side in zip(*times, strict=True))
         worst = max(one / other for one, other, _ in times)
-        ratio = f"{ours / theirs:.2f}×, at worst {worst:.2f}× of {len(times)}; the draws alone {draws / theirs:.2f}×"
+        ratio = f"{ours / theirs:.2f}×, at worst {worst:.2f}× of {len(times)}; floor {floor / theirs:.2f}×"
         print(f"| {work} | {ours:.0f} ms | moderngl, {theirs:.0f} ms | {ratio} | {target}× |", flush=True)
 
 
@@ -94,9 +95,13 @@ def still(code: str) -> tuple[list[str], str, int]:
 
 
 def edits(work: str, files: list[Path], count: int) -> None:
-    with both_kernels() as kernels:
-        pairs = (pair for _, [tab] in playable(files, False) for pair in in_turn(kernels, *still(tab["code"])))
-        report(work, 0.5, list(islice(pairs, count)))
+    with both_kernels() as kernels, bare_driver() as driver_time:
+        times = (
+            (ours, theirs, driver_time(f"COVER, HEAD + {tab['code']!r} + MAIN % 1, SIZE"))
+            for _, [tab] in playable(files, False)
+            for ours, theirs, _ in in_turn(kernels, *still(tab["code"]))
+        )
+        report(work, 0.5, list(islice(times, count)))
 
 
 def edited(code: str) -> str:
