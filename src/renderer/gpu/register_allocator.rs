@@ -1,6 +1,6 @@
 //! Chooses, draw by draw, how well LLVM allocates registers in the shaders that llvmpipe compiles.
 //!
-//! Mesa has one switch for the whole optimiser, and reads it once. With that off, the draws lose most of their speed to
+//! Mesa has one switch for the whole optimiser, and reads it once. With that off, draws are slower, mostly because of
 //! LLVM's quick register allocator. LLVM's own option for the thorough one can be set at any time.
 
 use std::ffi::{c_char, c_int};
