@@ -39,7 +39,7 @@ def test_the_optimiser_changes_no_pixel(kernel):
         assert (ours.environ()["GALLIVM_PERF"], theirs.environ().get("GALLIVM_PERF", "")) == ("nopt", "")
 
 
-def test_a_large_draw_gets_shorter_machine_code_than_a_small_one(tmp_path, eventually):
+def test_a_large_draw_gets_shorter_machine_code_than_a_small_one(tmp_path):
     def code_bytes(size):
         cache = tmp_path / size
         with Kernel(env={**os.environ, "MESA_SHADER_CACHE_DIR": str(cache)}) as kernel:
