@@ -12,7 +12,7 @@ SAMPLES = ROOT / "benchmark/samples"
 
 def reading_itself(code):
     wrapper = "void mainImage(out vec4 c, vec2 p) { own(c, p); c = mix(c, texelFetch(iChannel0, ivec2(p), 0), 0.25); }"
-    return f"iChannel0=self\n{code.replace('mainImage', 'own')}\n{wrapper}"
+    return f"frame=2 iChannel0=self\n{code.replace('mainImage', 'own')}\n{wrapper}"
 
 
 def test_the_optimiser_changes_no_pixel(kernel):
@@ -31,8 +31,8 @@ def test_the_optimiser_changes_no_pixel(kernel):
         samples = sorted(SAMPLES.glob("*.glsl"))
         assert len(samples) == 12
         # As a buffer, each gets the thorough register allocator.
-        for path, form in itertools.product(samples, ["\n{}".format, reading_itself]):
-            cell = f"%%shader 160x90 frame=2 {form(path.read_text())}"
+        for path, form in itertools.product(samples, ["time=1.5\n{}".format, reading_itself]):
+            cell = f"%%shader 160x90 {form(path.read_text())}"
             one, other = (each.run(cell) for each in (kernel, optimised))
             assert one.picture.tobytes() == other.picture.tobytes() and "Note" not in one.text, path.name
         [ours], [theirs] = (each.helpers("renderer") for each in (kernel, optimised))
