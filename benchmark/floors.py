@@ -20,16 +20,14 @@ def empty_build(folder: Path, rustc: Path) -> float:
 
 
 def small_edits() -> None:
-    with bare_driver() as driver_time, Kernel() as kernel:
+    with bare_driver() as driver_time:
         edits: dict[str, Callable[[], object]] = {
             "a vertex shader": lambda: (cells.vertex(), cells.RED, (400, 400)),
             "a smooth shader; 1920×1080": lambda: (cells.COVER, cells.smooth(), (1920, 1080)),
         }
-        kernel.run("canvas(1, 1)")
         for name, edit in edits.items():
             seconds = median(driver_time(f"*{edit()!r}") for _ in range(40))
             print(f"The bare driver, for an edit of {name}: {seconds * 1000:.1f} ms")
-        print(f"An empty cell: {median(kernel.run('').seconds for _ in range(40)) * 1000:.1f} ms")
 
 
 def floors() -> None:
