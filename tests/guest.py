@@ -33,15 +33,21 @@ def cut_off(home):
     return {"HOME": str(home), "PATH": os.defpath, "CARGO_NET_OFFLINE": "true"}
 
 
+def copy_toolchain(folder):
+    sysroot = Path(run("rustc", "--print", "sysroot").strip())
+    (folder / "bin").mkdir(parents=True)
+    for part in ("bin/rustc", "bin/cargo", "lib"):
+        run("cp", "-a", "--reflink=auto", sysroot / part, folder / part)
+    return folder
+
+
 @contextmanager
 def public_folder():
     """One that any account can read, with a toolchain in `rust`. pytest's own folders are private."""
     with tempfile.TemporaryDirectory(prefix="共有 install ") as name:
-        folder, sysroot = Path(name), Path(run("rustc", "--print", "sysroot").strip())
+        folder = Path(name)
         folder.chmod(0o755)
-        (folder / "rust/bin").mkdir(parents=True)
-        for part in ("bin/rustc", "bin/cargo", "lib"):
-            run("cp", "-a", "--reflink=auto", sysroot / part, folder / "rust" / part)
+        copy_toolchain(folder / "rust")
         yield folder
 
 

@@ -1,11 +1,11 @@
 """The install and `:dep` under the Rust and the cargo settings that users have."""
 
 import os
-import shutil
 import subprocess
 
 import pytest
 
+from tests.guest import copy_toolchain
 from tests.kernels import TARGET, Kernel, pixel
 from tests.scenes import HELPERS, RED
 
@@ -17,8 +17,7 @@ let ranges = std::collections::HashMap::from([(is_serial(Tagged), 0..1)]);"""
 
 
 def test_a_rust_outside_rustup_and_cargos_settings_for_other_projects(tmp_path):
-    own = subprocess.check_output(["rustc", "--print=sysroot"], text=True).strip()
-    sysroot = shutil.copytree(own, tmp_path / "rust", ignore=shutil.ignore_patterns("doc"))
+    sysroot = copy_toolchain(tmp_path / "rust")
     environment = os.environ | {
         "PATH": f"{sysroot}/bin:{os.defpath}",
         "RUSTC_BOOTSTRAP": "1",
