@@ -103,8 +103,11 @@ pub(super) fn fault_in(mut quote: Quote, word: &str, message: &str, help: &str) 
     if let Some(start) = quote.text.rfind(word).filter(|_| !word.is_empty()) {
         quote.span = start..start + word.len();
     }
-    let help = Vec::from_iter((!help.is_empty()).then(|| help.into()));
-    Diagnostic { message: message.into(), quotes: vec![quote], help }.into()
+    diagnostic(message.into(), vec![quote], help)
+}
+
+fn diagnostic(message: String, quotes: Vec<Quote>, help: &str) -> Error {
+    Diagnostic { message, quotes, help: Vec::from_iter((!help.is_empty()).then(|| help.into())) }.into()
 }
 
 impl GlslCell {
@@ -208,10 +211,7 @@ impl GlslCell {
     /// An error at a word of the header.
     pub fn fault(&self, word: &str, message: &str, help: &str) -> Error {
         match &self.file {
-            Some(file) => {
-                let help = Vec::from_iter((!help.is_empty()).then(|| help.into()));
-                Diagnostic { message: format!("{file}: {message}"), quotes: Vec::new(), help }.into()
-            }
+            Some(file) => diagnostic(format!("{file}: {message}"), Vec::new(), help),
             None => {
                 fault_in(Quote::of_line(self.label(), self.header_line, &self.header), word, message, help)
             }
