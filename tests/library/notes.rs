@@ -227,6 +227,20 @@ fn nan_gets_a_note_while_it_can_be_seen() {
 }
 
 #[test]
+fn a_division_of_zero_by_zero_gets_a_note_however_it_is_written() {
+    for body in [
+        "color.r = zero / zero;",
+        "color.r = zero; color.r /= zero;",
+        "color.r = zero / 2.0 / (2.0 * zero);",
+        "color.rg = vec2(zero) / vec2(2.0, zero);",
+    ] {
+        let gl = prepared(2, "uniform float zero;", &format!("color.a = 1.0; {body}"));
+        gl.uniform("zero", 0);
+        assert_says(cover(&gl).notes(), &["draw 1 wrote NaN at pixel (0, 0)"]);
+    }
+}
+
+#[test]
 fn a_viewport_meant_for_another_target_gets_a_note() {
     let sampled =
         |inside: i32, outside: i32| {
