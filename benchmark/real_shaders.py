@@ -16,6 +16,7 @@ from statistics import geometric_mean
 from typing import Any
 
 import nbformat
+from PIL import Image
 
 from benchmark.bare_driver import bare_driver
 from benchmark.cells import fresh
@@ -78,13 +79,20 @@ def both_kernels() -> Iterator[tuple[Kernel, Kernel]]:
             yield ours, theirs
 
 
+def is_one_color(picture: Image.Image) -> bool:
+    return picture.getcolors(1) is not None
+
+
 def in_turn(kernels: tuple[Kernel, Kernel], ours: list[str], theirs: str, frame: int, patience: float = 300) -> Times:
-    """`theirs` defines the peer's passes. Nothing if either side refuses the shader."""
+    """`theirs` defines the peer's passes. Nothing unless both sides draw the shader."""
     results = [kernels[0].attempt(cell, stop_on_error=False) for cell in ours]
     if any(result.reply["status"] != "ok" for result in results):
         return []
     peer = kernels[1].attempt(f"{theirs}\nShown(png({frame}))", patience, stop_on_error=False)
     if peer.reply["status"] != "ok":
+        return []
+    # A browser zeroes a variable that is read before it is set. Given one, Mesa may drop all of the peer's shader.
+    if is_one_color(peer.picture) and not is_one_color(results[-1].picture):
         return []
     draws = float(kernels[1].run(f"drawing_time([{frame}])").text)
     return [(sum(result.seconds for result in results), peer.seconds, draws)]
