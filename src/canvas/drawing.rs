@@ -55,7 +55,7 @@ impl Context {
             range: range?,
             instances: whole("the number of instances", instances, 0, LARGEST)?,
             time_limit: self.time_limit,
-            fills_buffer: false,
+            is_repeated: false,
         };
         check_draw(&draw, &format).map(|()| draw)
     }

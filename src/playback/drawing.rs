@@ -59,7 +59,7 @@ pub fn covering(program: Shared<Linked>, [width, height]: [u32; 2]) -> Result<Dr
         range: Range::Arrays { first: 0, count: 3 },
         instances: 1,
         time_limit: time_limit()?,
-        fills_buffer: false,
+        is_repeated: false,
     })
 }
 

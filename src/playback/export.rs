@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Playback;
+use super::{Playback, Purpose};
 use crate::client;
 use crate::display::file;
 use crate::explain::notes;
@@ -37,7 +37,10 @@ impl Playback {
         if fps > 0.0 && frames >= 1.0 {
             self.check_time(start + (frames - 1.0) / fps)?;
         }
-        let mut draw = |time| Ok(Picture::new(String::new(), self.still_at(start + time, tell)?.picture()));
+        let mut draw = |time| {
+            let frame = self.recording_at(start + time, Purpose::Animation, tell)?;
+            Ok(Picture::new(String::new(), frame.picture()))
+        };
         let animation = animation::record(fps, frames, &mut draw, tell)?;
         Ok((animation.file(extension)?, animation.frame_count()))
     }

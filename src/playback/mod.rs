@@ -31,6 +31,16 @@ use crate::values::view::{Control, ControlKind, View};
 /// A snapshot costs as much as several frames, and saves drawing the earlier ones again if the renderer is lost.
 const BATCHES_A_SNAPSHOT: u32 = 8;
 
+/// What a frame is drawn for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Still,
+    /// The user's own shader is the last draw, for the tools that look inside it.
+    Inspection,
+    /// It gets no notes, and so is quicker.
+    Animation,
+}
+
 /// The buffers as they stood before some frame.
 #[derive(Clone, Serialize, Deserialize)]
 struct Checkpoint {
@@ -111,12 +121,13 @@ impl Playback {
         Ok(())
     }
 
-    /// Draws a whole frame. A buffered pass is shown by a copy, which spares the driver a compile, unless `is_redrawn`.
-    fn frame(&self, buffers: &mut [Buffer], time: f64, is_redrawn: bool) -> Result<Recording> {
+    /// Draws a whole frame. A buffered pass is shown by a copy, which spares the driver a compile, unless it is inspected.
+    fn frame(&self, buffers: &mut [Buffer], time: f64, purpose: Purpose) -> Result<Recording> {
         let (at, pass) = (self.shown, &self.passes[self.shown]);
         self.draw(buffers, 0..at, time)?;
-        let is_direct = !self.is_buffered(at) || (is_redrawn && !pass.is_cube);
-        let direct = is_direct.then(|| pass.picture(buffers, at, time)).transpose()?;
+        let is_direct = !self.is_buffered(at) || (purpose == Purpose::Inspection && !pass.is_cube);
+        let direct =
+            is_direct.then(|| pass.picture(buffers, at, time, purpose == Purpose::Animation)).transpose()?;
         self.draw(buffers, at..self.passes.len(), time)?;
         direct.map_or_else(|| pass.display(&buffers[at]), Ok)
     }
@@ -166,22 +177,21 @@ impl Playback {
         Ok(())
     }
 
-    fn recording_at(&mut self, time: f64, is_redrawn: bool, tell: Tell) -> Result<Recording> {
+    fn recording_at(&mut self, time: f64, purpose: Purpose, tell: Tell) -> Result<Recording> {
         self.check_time(time)?;
         if !self.is_simulation() {
-            return self.frame(&mut self.blank_buffers(), time, is_redrawn);
+            return self.frame(&mut self.blank_buffers(), time, purpose);
         }
         let mut buffers = self.buffers_before(frame_at(time) as u32, tell)?;
-        self.frame(&mut buffers, frame_at(time) / FRAMES_A_SECOND, is_redrawn)
+        self.frame(&mut buffers, frame_at(time) / FRAMES_A_SECOND, purpose)
     }
 
     pub fn still_at(&mut self, time: f64, tell: Tell) -> Result<Recording> {
-        self.recording_at(time, false, tell)
+        self.recording_at(time, Purpose::Still, tell)
     }
 
-    /// The still, with the user's own shader as its last draw, for the tools that look inside it.
     pub fn inspectable_at(&mut self, time: f64, tell: Tell) -> Result<Recording> {
-        self.recording_at(time, true, tell)
+        self.recording_at(time, Purpose::Inspection, tell)
     }
 
     /// In the page, a simulation starts from its first frame.
@@ -189,7 +199,7 @@ impl Playback {
         let still = self.is_simulation().then(|| self.still_at(self.time, tell)).transpose()?;
         let (start, before) = (if still.is_some() { 0.0 } else { self.time }, self.blank_buffers());
         let mut after = before.clone();
-        let mut view = View::of(self.frame(&mut after, start, false)?, Lints::default());
+        let mut view = View::of(self.frame(&mut after, start, Purpose::Still)?, Lints::default());
         view.feedback = self.carried().flat_map(|at| before[at].feedback(&after[at])).collect();
         view.controls = self.controls.clone();
         for Control { kind, start: values, .. } in &mut view.controls {

@@ -124,7 +124,7 @@ impl ShaderPass {
 
     /// The next frame of its buffer, which is `buffers[at]`.
     pub(super) fn faces(&self, buffers: &[Buffer], at: usize, time: f64) -> Result<Vec<Recording>> {
-        let draw = Draw { fills_buffer: true, ..self.draw_at(buffers, time)? };
+        let draw = Draw { is_repeated: true, ..self.draw_at(buffers, time)? };
         let face = |(earlier, axes): (&Recording, [f64; 9])| {
             let (mut face, mut draw) = (Recording::new(self.format(self.buffer_color())), draw.clone());
             if self.kept_frames > 0 {
@@ -137,8 +137,14 @@ impl ShaderPass {
     }
 
     /// Its next frame, drawn on a canvas.
-    pub(super) fn picture(&self, buffers: &[Buffer], at: usize, time: f64) -> Result<Recording> {
-        let mut draw = self.draw_at(buffers, time)?;
+    pub(super) fn picture(
+        &self,
+        buffers: &[Buffer],
+        at: usize,
+        time: f64,
+        is_repeated: bool,
+    ) -> Result<Recording> {
+        let mut draw = Draw { is_repeated, ..self.draw_at(buffers, time)? };
         set(&mut draw, OPAQUE, &[1.0]);
         Ok(self.background(&buffers[at].oldest()[0])?.followed_by(Step::Draw(draw)))
     }

@@ -138,8 +138,9 @@ pub struct Draw {
     pub instances: u32,
     /// In seconds.
     pub time_limit: f32,
-    /// Whether it is a `%%shader` pass into its buffer. Such a draw covers its target, and gets no notes.
-    pub fills_buffer: bool,
+    /// Whether it is a `%%shader` pass into its buffer, or a frame of its animation. Such a draw covers its target, and gets
+    /// no notes.
+    pub is_repeated: bool,
 }
 
 impl Draw {

@@ -149,10 +149,10 @@ impl Step {
                 (clear.buffer, state.scissor_covers(format.rect()) && !state.is_on(RASTERIZER_DISCARD))
             }
             Step::Blit(blit) => (blit.buffer, blit.is_whole(format)),
-            // Nothing reads a buffer's depth or stencil.
+            // Nothing reads the depth or the stencil of such a draw.
             Step::Draw(draw) => {
                 return (COLOR | DEPTH | STENCIL)
-                    .only_if(draw.fills_buffer && !draw.program.interface.discards);
+                    .only_if(draw.is_repeated && !draw.program.interface.discards);
             }
         };
         let unmasked = COLOR

@@ -54,6 +54,17 @@ def test_a_run_of_frames_has_its_times_and_speed(run, tmp_path, name):
     assert all(near(frame, (red, 500)) for frame, red in zip(frames, [51, 76.5, 102], strict=True))
 
 
+@pytest.mark.parametrize("outside", ["discard", "gl_FragColor = vec4(0)"])
+def test_no_frame_shows_through_a_later_one(run, tmp_path, outside):
+    body = f"gl_FragColor = vec4(0, 1, 0, 1); if (floor(gl_FragCoord.x) != u_time) {outside};"
+    (tmp_path / "dot.frag").write_text(f"precision highp float; uniform float u_time; void main() {{ {body} }}")
+    run("render dot.frag -o dot.png --size 12x1 --frames 12 --fps 1")
+    with Image.open(tmp_path / "dot.png") as animation:
+        for frame in range(12):
+            animation.seek(frame)
+            assert [pixel(animation, x, 0) for x in range(12)] == [GREEN if x == frame else (0,) * 4 for x in range(12)]
+
+
 @pytest.mark.parametrize("name", ["run.mp4", "run.webm"])
 def test_a_video_is_made_by_ffmpeg_even_at_an_odd_size(run, tmp_path, name):
     line = f"render clock.glsl -o {name} --size 33x17 --frames 5 --fps 1 --uniform tint=0.4,0.8"

@@ -29,7 +29,7 @@ impl Needs {
     pub fn of(step: &Step) -> Needs {
         Needs {
             late_tests: step.state().is_on(SAMPLE_ALPHA_TO_COVERAGE),
-            no_notes: step.as_draw().is_some_and(|draw| draw.fills_buffer),
+            no_notes: step.as_draw().is_some_and(|draw| draw.is_repeated),
         }
     }
 }

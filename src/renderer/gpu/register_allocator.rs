@@ -28,8 +28,7 @@ fn repays_compile(draw: &Draw) -> bool {
     let (interface, [_, _, width, height]) = (&draw.program.interface, draw.state.viewport);
     let size = interface.inlined_sizes[1];
     let runs = f64::from(width) * f64::from(height) * interface.executed_size as f64 / size as f64;
-    // Most buffers are drawn for many frames.
-    draw.fills_buffer || (runs > BREAK_EVEN_RUNS && size < LARGE_SHADER)
+    draw.is_repeated || (runs > BREAK_EVEN_RUNS && size < LARGE_SHADER)
 }
 
 impl RegisterAllocator {

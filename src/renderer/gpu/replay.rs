@@ -76,7 +76,7 @@ impl Gpu {
             }
             calls.clear();
             lowering.lower(step, &surface.format, &mut calls);
-            let query = (draw.is_some_and(|draw| !draw.fills_buffer) && at < counted_steps)
+            let query = (draw.is_some_and(|draw| !draw.is_repeated) && at < counted_steps)
                 .then(|| Query::new(self.gl))
                 .transpose()?;
             let is_blended = at < SPOT_CHECKED_STEPS && step.state().is_on(BLEND);
