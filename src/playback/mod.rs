@@ -212,3 +212,47 @@ impl Playback {
         Ok(Live { view, still })
     }
 }
+
+#[cfg(all(test, feature = "renderer"))]
+mod tests {
+    use super::drawing::{CORNER, Conversion, covering};
+    use super::pass::BufferRead;
+    use super::*;
+    use crate::values::constants::NEAREST;
+    use crate::values::image::Sampler;
+    use crate::values::shader_text::{ShaderText, Stage};
+
+    /// Adds `amount` to what the first pass holds.
+    fn adding(amount: u8) -> ShaderPass {
+        let vertex = format!("attribute vec4 {CORNER}; void main() {{ gl_Position = {CORNER}; }}");
+        let fragment = format!(
+            "uniform sampler2D first; void main() {{ gl_FragColor = texture2D(first, vec2(0)) + {amount}.0; }}"
+        );
+        let stages = [(Stage::Vertex, vertex), (Stage::Fragment, fragment)];
+        let [vertex, fragment] = stages.map(|(stage, text)| ShaderText::new(stage, &text));
+        let (sampler, conversion) = (Sampler::new(NEAREST), Conversion::default());
+        ShaderPass {
+            draw: covering(client::link_program(vertex, fragment, 60.0).unwrap(), [1, 1]).unwrap(),
+            size: [1, 1],
+            is_cube: false,
+            is_opaque: false,
+            kept_frames: 0,
+            clocks: Vec::new(),
+            reads: vec![BufferRead { uniform: "first".into(), pass: 0, sampler, conversion }],
+        }
+    }
+
+    #[test]
+    fn a_picture_goes_on_from_the_same_simulation_unless_that_is_past_its_frame() {
+        let playback = |amounts: [u8; 2], frame: f64| {
+            Playback::new(amounts.map(adding).into(), 1, Vec::new(), frame / FRAMES_A_SECOND)
+        };
+        let mut earlier = playback([1, 1], 5.0);
+        earlier.still_at(earlier.time, &|_| {}).unwrap();
+        for (amounts, frame, first) in [([1, 2], 9.0, Some(5)), ([1, 2], 4.0, None), ([2, 1], 9.0, None)] {
+            let mut later = playback(amounts, frame);
+            later.resume([&earlier].into_iter());
+            assert_eq!(later.checkpoint.map(|checkpoint| checkpoint.frame), first, "{amounts:?} at {frame}");
+        }
+    }
+}
