@@ -40,7 +40,7 @@ impl RegisterAllocator {
         let llvm = Box::leak(Box::new(unsafe { Library::new(&line[line.find('/')?..]) }.ok()?));
         let parse_options = *unsafe { llvm.get(c"LLVMParseCommandLineOptions") }.ok()?;
         let mut allocator = RegisterAllocator { parse_options, is_thorough: false };
-        // LLVM before 15 keeps an option's first value.
+        // Older LLVM keeps an option's first value.
         allocator.set(false);
         Some(allocator)
     }
