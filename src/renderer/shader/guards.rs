@@ -3,8 +3,6 @@
 //! Older llvmpipe gives all the loops of one run a shared budget. Once that is spent, every loop silently ends after one
 //! pass. So the shader finishes with a loop of four passes, and raises a flag if that makes fewer.
 
-use std::ops::Range;
-
 use serde::Serialize;
 use smol_str::SmolStr;
 
@@ -32,8 +30,8 @@ void shaderbook_check() {
 /// In tokens, with every call inlined.
 const LARGE_LOOP: u64 = 3000;
 const IDLE_DISCARD: &str = "if (gl_FragCoord.x < -1.0) discard;";
-/// What can make NaN out of numbers, overflow by repetition, or copy it from a buffer. So can a division.
-const NAN_SOURCES: &str = "acos acosh asin atan atanh cosh exp exp2 intBitsToFloat inverse inversesqrt log log2 mod \
+/// What can make NaN out of numbers, overflow by repetition, or copy it from a buffer.
+const NAN_SOURCES: &str = "/ /= acos acosh asin atan atanh cosh exp exp2 intBitsToFloat inverse inversesqrt log log2 mod \
     normalize pow sinh smoothstep sqrt tanh uintBitsToFloat unpackHalf2x16 for while texelFetch";
 
 #[derive(Default, Serialize)]
@@ -99,24 +97,10 @@ fn return_zeros(shader: &Shader, edits: &mut Edits) {
     }
 }
 
-/// Whether a divisor is other than a plain number, or a vector of them, with no zero.
-fn may_be_zero(shader: &Shader, divisor: &Range<usize>) -> bool {
-    let is_harmless = |word: &str| {
-        matches!(word, "vec2" | "vec3" | "vec4" | "(" | "," | ")")
-            || word.parse::<f32>().is_ok_and(f32::is_normal)
-    };
-    !divisor.clone().all(|at| is_harmless(shader.text(at)))
-}
-
-fn can_make_nan(shader: &Shader) -> bool {
-    let sources: Vec<_> = NAN_SOURCES.split_whitespace().collect();
-    let mut divisions = shader.operations.iter().filter(|it| matches!(shader.text(it.operator), "/" | "/="));
-    shader.code.tokens.iter().any(|token| sources.contains(&&*token.text))
-        || divisions.any(|division| may_be_zero(shader, &division.right))
-}
-
 /// A statement that flags NaN in the first colour, if the shader can make one.
 fn nan_check(shader: &Shader) -> Option<String> {
+    let sources: Vec<_> = NAN_SOURCES.split_whitespace().collect();
+    shader.code.tokens.iter().find(|token| sources.contains(&&*token.text))?;
     let output = shader.globals(&["out"]).find(|output| output.location.unwrap_or(0) == 0)?;
     let Shape::Basic(ty) = output.shape else { return None };
     let color = format!(
@@ -126,7 +110,7 @@ fn nan_check(shader: &Shader) -> Option<String> {
         ", 0".repeat(4 - usize::from(ty.rows))
     );
     // By its bits, since a compiler may take `isnan` to be always false.
-    (ty.base == Base::Float && can_make_nan(shader)).then(|| {
+    (ty.base == Base::Float).then(|| {
         format!(
             "if (any(greaterThan(floatBitsToUint({color}) << 1u, uvec4(0xff000000u))))
                  atomicMin(shaderbook_nan, uint(gl_FragCoord.y) * {MAX_SIZE}u + uint(gl_FragCoord.x));"
