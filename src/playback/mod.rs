@@ -35,7 +35,7 @@ const BATCHES_A_SNAPSHOT: u32 = 8;
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
     Still,
-    /// The user's own shader is the last draw, for the tools that look inside it.
+    /// The user's own shader is the last draw.
     Inspection,
     /// It gets no notes, and so is quicker.
     Animation,
@@ -190,6 +190,7 @@ impl Playback {
         self.recording_at(time, Purpose::Still, tell)
     }
 
+    /// The still, for the tools that look inside it.
     pub fn inspectable_at(&mut self, time: f64, tell: Tell) -> Result<Recording> {
         self.recording_at(time, Purpose::Inspection, tell)
     }

@@ -149,7 +149,7 @@ impl Step {
                 (clear.buffer, state.scissor_covers(format.rect()) && !state.is_on(RASTERIZER_DISCARD))
             }
             Step::Blit(blit) => (blit.buffer, blit.is_whole(format)),
-            // Nothing reads the depth or the stencil of such a draw.
+            // Nothing reads the depth or the stencil of a repeated draw.
             Step::Draw(draw) => {
                 return (COLOR | DEPTH | STENCIL)
                     .only_if(draw.is_repeated && !draw.program.interface.discards);
