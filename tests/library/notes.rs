@@ -241,6 +241,18 @@ fn a_division_of_zero_by_zero_gets_a_note_however_it_is_written() {
 }
 
 #[test]
+fn nan_that_a_fragment_shader_only_passes_on_gets_a_note() {
+    for (shade, given) in [("sqrt(given)", -1.0), ("given", f32::NAN)] {
+        let (gl, main) =
+            (canvas(2, 2), format!("in float given; out float shade; void main() {{ shade = {shade};"));
+        let passing_on = fragment("in float shade;", "color = vec4(shade, 0, 0, 1);");
+        gl.use_program(&gl.program(COVER.replace("void main() {", &main), passing_on));
+        gl.attribute("given", 1, [given; 3]);
+        assert_says(cover(&gl).notes(), &["draw 1 wrote NaN at pixel (0, 0)"]);
+    }
+}
+
+#[test]
 fn a_viewport_meant_for_another_target_gets_a_note() {
     let sampled =
         |inside: i32, outside: i32| {

@@ -97,10 +97,15 @@ fn return_zeros(shader: &Shader, edits: &mut Edits) {
     }
 }
 
-/// A statement that flags NaN in the first colour, if the shader can make one.
-fn nan_check(shader: &Shader) -> Option<String> {
+/// Whether the shader can make NaN, or be handed it in a varying.
+fn can_meet_nan(shader: &Shader) -> bool {
     let sources: Vec<_> = NAN_SOURCES.split_whitespace().collect();
-    shader.code.tokens.iter().find(|token| sources.contains(&&*token.text))?;
+    shader.code.tokens.iter().any(|token| sources.contains(&&*token.text))
+        || shader.globals(&["in"]).any(|input| shader.uses_global(&input.name))
+}
+
+/// A statement that flags NaN in the first colour, if it can be there.
+fn nan_check(shader: &Shader) -> Option<String> {
     let output = shader.globals(&["out"]).find(|output| output.location.unwrap_or(0) == 0)?;
     let Shape::Basic(ty) = output.shape else { return None };
     let color = format!(
@@ -110,7 +115,7 @@ fn nan_check(shader: &Shader) -> Option<String> {
         ", 0".repeat(4 - usize::from(ty.rows))
     );
     // By its bits, since a compiler may take `isnan` to be always false.
-    (ty.base == Base::Float).then(|| {
+    (ty.base == Base::Float && can_meet_nan(shader)).then(|| {
         format!(
             "if (any(greaterThan(floatBitsToUint({color}) << 1u, uvec4(0xff000000u))))
                  atomicMin(shaderbook_nan, uint(gl_FragCoord.y) * {MAX_SIZE}u + uint(gl_FragCoord.x));"
