@@ -123,7 +123,9 @@ def assert_same_outputs(saved, fresh):
     ids=lambda value: getattr(value, "stem", value),
 )
 def test_a_notebook_runs_and_gives_the_outputs_that_are_saved(kernel, path, tmp_path):
-    done = nbconvert(path, kernel, tmp_path / "out.ipynb", LIBGL_ALWAYS_SOFTWARE="1")
+    # The stock kernel builds the library anew for each notebook. A test of live views keeps its default settings.
+    (tmp_path / "init.evcxr").write_text(":opt 0\n")
+    done = nbconvert(path, kernel, tmp_path / "out.ipynb", LIBGL_ALWAYS_SOFTWARE="1", EVCXR_CONFIG_DIR=str(tmp_path))
     assert done.returncode == 0, done.stderr
     log = done.stderr
     for saved, fresh in zip(code_cells(path), code_cells(tmp_path / "out.ipynb"), strict=True):
