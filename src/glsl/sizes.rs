@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use super::syntax::{Loop, Shader};
 
+/// What a loop is taken to make if its header does not tell. A ray marcher makes about as many.
+const USUAL_TURNS: u64 = 100;
+
 struct Sizes<'a> {
     shader: &'a Shader,
     /// The bodies of the functions with one name and one number of parameters.
@@ -61,6 +64,7 @@ impl Shader {
 
     /// Roughly how many tokens one run of `main` goes through.
     pub fn executed_size(&self) -> u64 {
-        self.function_body("main").map_or(0, |main| Sizes::new(self, Shader::likely_turns).of(&main))
+        let likely_turns = |shader: &Shader, found: &Loop| shader.turns(found).unwrap_or(USUAL_TURNS);
+        self.function_body("main").map_or(0, |main| Sizes::new(self, likely_turns).of(&main))
     }
 }

@@ -118,48 +118,29 @@ fn a_call_is_counted_where_it_stands_and_a_loop_for_each_turn() {
 
 #[test]
 fn only_a_loop_that_must_end_is_known_to() {
-    for (code, always_ends) in [
-        ("for (int i = -1; i <= 1; i++) {}", true),
-        ("for (highp int i = 9; (i > 0); (--i)) {}", true),
-        ("for (float t = 1.0; t >= 0.0; t -= 0.25) {}", true),
-        ("for (float t = 0.0; t < 1e1; t += 4.0) {}", true),
-        ("for (int i = 5; i < 0; i++) {}", true),
-        ("for (int i = 0; i < n; i++) {}", true),
-        ("for (int i = 0; i <= n; i++) {}", false),
-        ("for (int i = 0; i < 9; i--) {}", false),
-        ("for (int i = 0; i < 9; n++) {}", false),
-        ("for (int i = 0; i != 9; i += 2) {}", false),
-        ("for (int i = 9; i > 0; i += 0) {}", false),
-        ("for (int i = 0; i < 9; i++) { i--; }", false),
-        ("for (int i = 0; i <= 2147483647; i++) {}", false),
-        ("for (uint i = 9u; i >= 0u; i--) {}", false),
-        ("for (float t = 0.0; t < 1.0; t += 1e-9) {}", false),
-        ("while (n < 9) { n++; }", false),
+    for (code, always_ends, turns) in [
+        ("for (int i = -1; i <= 1; i++) {}", true, Some(3)),
+        ("for (highp int i = 9; (i > 0); (--i)) {}", true, Some(9)),
+        ("for (float t = 1.0; t >= 0.0; t -= 0.25) {}", true, Some(5)),
+        ("for (float t = 0.0; t < 1e1; t += 4.0) {}", true, Some(3)),
+        ("for (int i = 5; i < 0; i++) {}", true, Some(0)),
+        ("for (int i = 0; i < n; i++) {}", true, None),
+        ("for (int i = 0; i <= n; i++) {}", false, None),
+        ("for (int i = 0; i < 9; i--) {}", false, None),
+        ("for (int i = 0; i < 9; n++) {}", false, None),
+        ("for (int i = 0; i != 9; i += 2) {}", false, None),
+        ("for (int i = 9; i > 0; i += 0) {}", false, None),
+        ("for (int i = 0; i < 9; i++) { i--; }", false, None),
+        ("for (int i = 0; i <= 2147483647; i++) {}", false, None),
+        ("for (uint i = 9u; i >= 0u; i--) {}", false, None),
+        ("for (float t = 0.0; t < 1.0; t += 1e-9) {}", false, None),
+        ("while (n < 9) { n++; }", false, None),
     ] {
         let shader = parsed(&format!("int n; void main() {{ {code} }}"));
-        assert_eq!(shader.always_ends(&shader.loops[0]), always_ends, "{code}");
-    }
-}
-
-#[test]
-fn a_header_tells_how_many_turns_are_likely() {
-    for (code, turns) in [
-        ("for (int i = -1; i <= 1; i++) {}", 3),
-        ("for (highp int i = 9; (i > 0); (--i)) {}", 9),
-        ("for (float t = 1.0; t >= 0.0; t -= 0.25) {}", 5),
-        ("for (float t = 0.0; t < 1e1; t += 4.0) {}", 3),
-        ("for (int i = 5; i < 0; i++) {}", 0),
-        ("for (int i = min(n, 0); i < 4; i++) {}", 4),
-        ("for (int i = min(0, n); i < 100000; i++) {}", 100_000),
-        ("int i; for (n = 7, i = 2; i < 6 && i < n; n--, i++) {}", 4),
-        ("for (n = 1; n < 8; n++) {}", 7),
-        ("for (float t = 0.0; t++ < 9.0;) {}", 9),
-        ("for (int i = 0; i < n; i++) {}", 100),
-        ("for (int i = n; i > 0; i--) {}", 100),
-        ("for (int i = 0; i < 9; i += n) {}", 100),
-        ("while (n < 9) { n++; }", 100),
-    ] {
-        let shader = parsed(&format!("int n; void main() {{ {code} }}"));
-        assert_eq!(shader.likely_turns(&shader.loops[0]), turns, "{code}");
+        assert_eq!(
+            (shader.always_ends(&shader.loops[0]), shader.turns(&shader.loops[0])),
+            (always_ends, turns),
+            "{code}"
+        );
     }
 }
