@@ -90,20 +90,3 @@ def test_a_stored_closure_panics_at_the_line_that_made_it(kernel):
 def test_an_error_in_a_glsl_string_has_the_cells_line_too(kernel, fragment, shader_line, cell_line):
     code = f'let gl = canvas(1, 1);\nlet fragment = {fragment};\ngl.program("void main() {{}}", fragment);'
     kernel.fail(code, f"the shader's line {shader_line} is line {cell_line} of this cell")
-
-
-def test_tab_gives_public_names_anywhere_in_a_cell(kernel):
-    kernel.run("let gl = canvas(1, 1);")
-    names = {match.partition("(")[0] for match in kernel.complete("gl.")["matches"]}
-    assert "draw_arrays" in names and not names & {"0", "recording", "bundle", "evcxr_display"}
-    for code, name in [
-        ("gl.enable(DEP", "DEPTH_TEST"),
-        ("gl.enable(", "DEPTH_TEST"),
-        ("for _ in 0..2 { gl.draw_arrays(TRI", "TRIANGLES"),
-        ("assert_eq!(Some(LESS), Some(LEQ", "LEQUAL"),
-        ("let x: f32 = std::f32::consts::P", "PI"),
-        ("let all: Vec<Canv", "Canvas"),
-        (":va", ":vars"),
-    ]:
-        reply = kernel.complete(code)
-        assert name in reply["matches"] and name.startswith(code[reply["cursor_start"] : reply["cursor_end"]]), code

@@ -39,8 +39,8 @@ pub struct Evcxr {
     interrupts: Arc<Interrupts>,
     /// The `:dep` line through which rust-analyzer knows the library. It goes above all code, as `:clear` forgets it.
     library: String,
-    /// rust-analyzer has read the crates since they last changed.
-    is_warm: bool,
+    /// Those that rust-analyzer has not had since the crates last changed.
+    warm_ups: &'static [&'static str],
 }
 
 /// How the runner ended, from evcxr's account of it.
@@ -108,7 +108,7 @@ impl Evcxr {
 
     /// Has evcxr keep commands or lines for the root of its crate, whatever becomes of the rest of their cell.
     pub fn declare(&mut self, lines: &str) -> Result<Data, Error> {
-        self.is_warm = false;
+        self.warm_ups = start::WARM_UPS;
         // With the last cell's module left in place, a changed crate could fail to compile against it.
         Ok(self.execute(&format!("{lines}\nmod notebook {{}}"))?.0)
     }

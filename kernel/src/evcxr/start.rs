@@ -26,8 +26,12 @@ pub const ANALYSIS_STACK_BYTES: usize = 64 << 20;
 const PATIENCE: Duration = Duration::from_millis(50);
 const LIBRARY_PATH: &str =
     if cfg!(target_os = "macos") { "DYLD_FALLBACK_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
-const WARM_UP: &str =
-    "let gl = shaderbook::canvas(1, 1); let red = gl.program(\"\", \"\"); gl.uniform(\"\", [0.5]); red";
+/// Each is completed at its end, which has rust-analyzer read the crates, and then the traits of slices and iterators.
+/// They take turns with the reader's requests, so that a cell never waits for both.
+pub const WARM_UPS: &[&str] = &[
+    r#"use shaderbook::prelude::*; let gl = canvas(1, 1); gl.program("", ""); gl.uniform("", [0.5]); let _ = c"#,
+    "shaderbook::canvas(1, 1).pixels().i",
+];
 
 pub struct Starting {
     /// The lines of a build of the library, which the first Rust cell shows.
@@ -85,7 +89,7 @@ fn start(
     context.execute(&library).map_err(|error| anyhow!("the library did not load: {error}"))?;
     ensure!(hook.has_built(), "evcxr does not send its builds to shaderbook: this is a fault in shaderbook");
     let library = library.split_inclusive('\n').skip(1).collect();
-    Ok(Evcxr { context, hook, relay, interrupts, library, is_warm: false })
+    Ok(Evcxr { context, hook, relay, interrupts, library, warm_ups: WARM_UPS })
 }
 
 impl Starting {
@@ -103,16 +107,17 @@ impl Starting {
         Ok(Starting { progress, unwanted: Some(unwanted), done, started: None, frontend, interrupts })
     }
 
-    /// Has rust-analyzer read the crates in the background. That takes longer than JupyterLab waits for a completion.
+    /// Does the next of the warm-ups in the background. They take longer than JupyterLab waits for a completion.
     pub fn warm_up(&mut self) {
         self.started = self.started.take().or_else(|| self.done.try_recv().ok());
-        if let Some(Ok(mut evcxr)) =
-            self.started.take_if(|started| started.as_ref().is_ok_and(|evcxr| !evcxr.is_warm))
+        if let Some(Ok(evcxr)) = &mut self.started
+            && let Some(code) = evcxr.warm_ups.split_off_first()
+            && let Some(Ok(mut evcxr)) = self.started.take()
         {
             self.done = in_background(move || {
                 // A panic in rust-analyzer must not take the runner and its variables with it.
-                catch_unwind(AssertUnwindSafe(|| evcxr.hover(WARM_UP))).ok();
-                Ok(Evcxr { is_warm: true, ..evcxr })
+                catch_unwind(AssertUnwindSafe(|| evcxr.complete(&format!("{code};"), code.len()))).ok();
+                Ok(evcxr)
             });
         }
     }
