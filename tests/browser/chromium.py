@@ -15,6 +15,8 @@ FLAGS = [
     "--disable-quic",
     "--force-color-profile=srgb",
 ]
+# In milliseconds. It is long, since another test may have the cores.
+PATIENCE = 90_000
 
 
 def launch(playwright: Playwright, flags: list[str], **options: Any) -> Browser:

@@ -1,8 +1,10 @@
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.chromium import SWIFTSHADER, launch, launch_on_mesa
+from tests.browser.chromium import PATIENCE, SWIFTSHADER, launch, launch_on_mesa
 from tests.browser.lab import Lab
+
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +32,7 @@ def mesa_page(playwright):
 @pytest.fixture
 def page(browser):
     context = browser.new_context(viewport={"width": 1200, "height": 900}, has_touch=True)
-    context.set_default_timeout(90_000)
+    context.set_default_timeout(PATIENCE)
     yield context.new_page()
     context.close()
 

@@ -40,6 +40,11 @@ class Lab:
         self.server.terminate()
         self.server.wait()
 
+    def set(self, page, plugin, **settings):
+        """For the pages that are opened after it."""
+        address = f"{self.address}lab/api/settings/{plugin}?token={self.token}"
+        assert page.request.put(address, data={"raw": json.dumps(settings)}).ok
+
     def open(self, page, name, app="lab"):
         place = f"lab/workspaces/{secrets.token_hex(4)}/tree" if app == "lab" else "notebooks"
         page.goto(f"{self.address}{place}/{name}?token={self.token}")
@@ -80,10 +85,14 @@ def choose(page, menu, *items):
 
 
 def run_all(page):
+    page.evaluate("""() => {
+        window.hasRun = false;
+        jupyterapp.commands.commandExecuted.connect((_, { id, result }) => {
+            if (id === "notebook:run-all-cells") result.then(() => (window.hasRun = true));
+        });
+    }""")
     choose(page, "Run", "Run All Cells")
-    page.wait_for_timeout(1000)
-    is_running = "cell => cell.executionState === 'running'"
-    page.wait_for_function(f"![...{PANEL}.model.cells].some({is_running})", timeout=200_000)
+    page.wait_for_function("hasRun", timeout=200_000)
 
 
 def retype(page, cell, old, new):

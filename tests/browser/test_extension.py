@@ -90,7 +90,7 @@ def test_a_pixel_is_read_explained_and_kept_as_a_cell(page, lab, code, app):
     assert place and abs(int(place[1]) - 3) <= 1 and abs(int(place[2]) - 2) <= 1
     picture.click(position=point_at(picture, 3, 2))
     # The picture is not the last one that was drawn.
-    expect(page.locator(".shaderbook-inspector")).to_contain_text(f"({place[1]}, {place[2]}, 0, 255)", timeout=20_000)
+    expect(page.locator(".shaderbook-inspector")).to_contain_text(f"({place[1]}, {place[2]}, 0, 255)")
     expect(page.locator(".shaderbook-inspector")).to_contain_text("floor(")
     page.get_by_role("button", name="Keep as a cell").click()
     expect(page.locator(".jp-Cell")).to_have_count(3)

@@ -77,6 +77,11 @@ def wait_for_frame(page, frame):
     page.wait_for_function("([count, frame]) => parseInt(count.textContent.slice(6)) > frame", arg=[count, frame])
 
 
+def let_the_page_paint(page):
+    """Counts paints, since a busy machine may make none in a fixed time."""
+    page.evaluate("async () => { for (let n = 0; n < 20; n++) await new Promise(requestAnimationFrame); }")
+
+
 def test_time_plays_pauses_is_scrubbed_restarts_and_resets(page, kernel, folder, eventually):
     shader = "%%shader 20x20 time=20\nuniform float k; // slider 0..1 = 1\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(iTime / 100.0, k, 0, 1); }"
     canvas, clock = open_cell(page, folder, kernel.run(shader)), page.locator("output").last
@@ -87,9 +92,9 @@ def test_time_plays_pauses_is_scrubbed_restarts_and_resets(page, kernel, folder,
 
     expect(clock).not_to_have_text("20.00 s")
     page.get_by_role("button", name="Pause").press("Enter")
-    page.wait_for_timeout(200)
+    let_the_page_paint(page)
     time = float(clock.text_content().removesuffix(" s"))
-    page.wait_for_timeout(300)
+    let_the_page_paint(page)
     assert time > 20
     shows(time, 1)
     page.get_by_role("slider", name="k").press("Home")
@@ -215,9 +220,9 @@ def test_forty_views_all_work_and_those_off_screen_cost_nothing(page, tmp_path, 
         eventually(
             lambda view=view, number=number: pixel(shown_by(view.locator("canvas")), 0, 0) == (number * 5, 255, 0, 255)
         )
-    page.wait_for_timeout(300)
+    let_the_page_paint(page)
     page.evaluate("drawn.clear()")
-    page.wait_for_timeout(500)
+    let_the_page_paint(page)
     assert 1 <= page.evaluate("drawn.size") <= 4
 
 
