@@ -253,6 +253,20 @@ fn nan_that_a_fragment_shader_only_passes_on_gets_a_note() {
 }
 
 #[test]
+fn nan_from_a_uniform_a_texture_or_an_overflow_gets_a_note() {
+    let is_noted = |ty: &str, red: &str, give: fn(&Canvas)| {
+        let gl = prepared(2, &format!("uniform {ty} given;"), &format!("color = vec4({red}, 0, 0, 1);"));
+        give(&gl);
+        assert_says(cover(&gl).notes(), &["draw 1 wrote NaN at pixel (0, 0)"]);
+    };
+    is_noted("float", "given", |gl| gl.uniform("given", f32::NAN));
+    is_noted("sampler2D", "texture(given, vec2(0)).r", |gl| {
+        gl.uniform("given", texture(1, 1, [f32::NAN; 4]))
+    });
+    is_noted("vec2", "given.x * given.x - given.y * given.y", |gl| gl.uniform("given", [1e30, 2e30]));
+}
+
+#[test]
 fn a_viewport_meant_for_another_target_gets_a_note() {
     let sampled =
         |inside: i32, outside: i32| {

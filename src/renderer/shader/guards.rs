@@ -30,9 +30,6 @@ void shaderbook_check() {
 /// In tokens, with every call inlined.
 const LARGE_LOOP: u64 = 3000;
 const IDLE_DISCARD: &str = "if (gl_FragCoord.x < -1.0) discard;";
-/// What can make NaN out of numbers, overflow by repetition, or copy it from a buffer.
-const NAN_SOURCES: &str = "/ /= acos acosh asin atan atanh cosh exp exp2 intBitsToFloat inverse inversesqrt log log2 mod \
-    normalize pow sinh smoothstep sqrt tanh uintBitsToFloat unpackHalf2x16 for while texelFetch";
 
 #[derive(Default, Serialize)]
 pub struct Guards<'a> {
@@ -97,13 +94,6 @@ fn return_zeros(shader: &Shader, edits: &mut Edits) {
     }
 }
 
-/// Whether the shader can make NaN, or be handed it in a varying.
-fn can_meet_nan(shader: &Shader) -> bool {
-    let sources: Vec<_> = NAN_SOURCES.split_whitespace().collect();
-    shader.code.tokens.iter().any(|token| sources.contains(&&*token.text))
-        || shader.globals(&["in"]).any(|input| shader.uses_global(&input.name))
-}
-
 /// A statement that flags NaN in the first colour, if it can be there.
 fn nan_check(shader: &Shader) -> Option<String> {
     let output = shader.globals(&["out"]).find(|output| output.location.unwrap_or(0) == 0)?;
@@ -115,7 +105,7 @@ fn nan_check(shader: &Shader) -> Option<String> {
         ", 0".repeat(4 - usize::from(ty.rows))
     );
     // By its bits, since a compiler may take `isnan` to be always false.
-    (ty.base == Base::Float && can_meet_nan(shader)).then(|| {
+    (ty.base == Base::Float).then(|| {
         format!(
             "if (any(greaterThan(floatBitsToUint({color}) << 1u, uvec4(0xff000000u))))
                  atomicMin(shaderbook_nan, uint(gl_FragCoord.y) * {MAX_SIZE}u + uint(gl_FragCoord.x));"
