@@ -30,13 +30,10 @@ def checkout(tmp_path):
 
 
 def cargo_install_and_use(tmp_path, checkout, *source):
-    # The shared target folder spares a second build of the dependencies. cargo moves its result out of there.
-    kept = shutil.copy(PROGRAM, tmp_path / "kept")
-    try:
-        run("cargo", "install", "--locked", "--root", tmp_path / "cargo", "--target-dir", TARGET, *UNOPTIMISED, *source)
-    finally:
-        PROGRAM.unlink(missing_ok=True)
-        shutil.copy(kept, PROGRAM)
+    # Sharing the build folder spares a second build of the dependencies. The target folder is not shared, since cargo
+    # moves the program out of it, and other tests may be running that.
+    folders = ["--root", tmp_path / "cargo", "--target-dir", tmp_path / "target"]
+    run("cargo", "install", "--locked", *folders, *UNOPTIMISED, *source, CARGO_BUILD_BUILD_DIR=str(TARGET))
     shutil.rmtree(checkout)
     run(tmp_path / "cargo/bin/shaderbook", "install", "--prefix", tmp_path / "prefix", CARGO_NET_OFFLINE="true")
     shutil.rmtree(tmp_path / "cargo")
