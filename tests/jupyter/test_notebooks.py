@@ -117,15 +117,21 @@ def assert_same_outputs(saved, fresh):
         assert old.size == new.size and agreement(old, new, levels=2) > 0.999, saved.source
 
 
+@pytest.fixture(scope="module")
+def quick_stock_kernel(tmp_path_factory):
+    """The environment in which it builds the library once, unoptimised. A test of live views keeps its defaults."""
+    settings, builds = map(tmp_path_factory.mktemp, ("settings", "builds"))
+    (settings / "init.evcxr").write_text(":opt 0\n")
+    return {"EVCXR_CONFIG_DIR": str(settings), "EVCXR_TMPDIR": str(builds)}
+
+
 @pytest.mark.parametrize(
     ("kernel", "path"),
     [("shaderbook", path) for path in NOTEBOOKS] + [("stock", path) for path in PORTABLE],
     ids=lambda value: getattr(value, "stem", value),
 )
-def test_a_notebook_runs_and_gives_the_outputs_that_are_saved(kernel, path, tmp_path):
-    # The stock kernel builds the library anew for each notebook. A test of live views keeps its default settings.
-    (tmp_path / "init.evcxr").write_text(":opt 0\n")
-    done = nbconvert(path, kernel, tmp_path / "out.ipynb", LIBGL_ALWAYS_SOFTWARE="1", EVCXR_CONFIG_DIR=str(tmp_path))
+def test_a_notebook_runs_and_gives_the_outputs_that_are_saved(kernel, path, tmp_path, quick_stock_kernel):
+    done = nbconvert(path, kernel, tmp_path / "out.ipynb", LIBGL_ALWAYS_SOFTWARE="1", **quick_stock_kernel)
     assert done.returncode == 0, done.stderr
     log = done.stderr
     for saved, fresh in zip(code_cells(path), code_cells(tmp_path / "out.ipynb"), strict=True):
