@@ -40,7 +40,8 @@ void mainImage(out vec4 c, in vec2 p) {{ c = texture(iChannel0, p / 128.0) + 1e-
 def build_program(folder: Path) -> Path:
     arms = "".join(f"{quoted(name)} => {{ {code} }}\n" for name, (_, code) in FEATURES.items())
     (folder / "features.rs").write_text(PROGRAM.replace("ARMS", arms) + HELPERS)
-    library = [f"--extern=shaderbook={TARGET}/release/libshaderbook.rlib", f"-Ldependency={TARGET}/release/deps"]
+    library = [f"--extern=shaderbook={TARGET}/release/libshaderbook.rlib"]
+    library += [f"-Ldependency={built}" for built in TARGET.glob("release/build/*/*/out")]
     subprocess.run(["rustc", "-O", "--edition=2024", "-Awarnings", *library, "features.rs"], cwd=folder, check=True)
     return folder / "features"
 
