@@ -61,7 +61,7 @@ def memory() -> None:
         ours.run(cells.rust_triangle(quoted(vertex()), quoted(RED)))
         stock.run(cells.PEER_CRATE)
         stock.run(cells.peer_triangle())
-        time.sleep(3)
+        ours.settle()
         renderer = ours.helpers("renderer")
         rest = [process for process in (ours.process, *ours.helpers()) if process not in renderer]
         print(f"Idle after one picture: {megabytes(rest)} MB and {megabytes(renderer)} MB for the renderer")

@@ -25,6 +25,7 @@ def with_moderngl() -> Iterator[tuple[Kernel, Kernel]]:
     with Kernel() as ours, Kernel("python3") as theirs:
         ours.run("canvas(1, 1)")
         theirs.run(cells.MODERNGL)
+        ours.settle()
         yield ours, theirs
 
 

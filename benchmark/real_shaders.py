@@ -72,9 +72,8 @@ def both_kernels() -> Iterator[tuple[Kernel, Kernel]]:
         environment = {**os.environ, "MESA_SHADER_CACHE_DIR": cache, "PYTHONPATH": str(ROOT)}
         with Kernel() as ours, Kernel("python3", env=environment) as theirs:
             theirs.run("from benchmark.player import *\nfrom IPython.display import Image as Shown")
-            # This lets our kernel finish what it does in the background after its start.
             ours.run("canvas(1, 1)")
-            time.sleep(5)
+            ours.settle()
             in_turn((ours, theirs), *still("void mainImage(out vec4 c, vec2 p) { c = p.xyxy / 640.0; }"))
             yield ours, theirs
 

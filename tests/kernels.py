@@ -112,6 +112,19 @@ class Kernel:
                 continue
         return found
 
+    @property
+    def work_done(self) -> float:
+        """Its processor time, with that of the helpers that have ended. Other programs do not add to it."""
+        return float(sum(self.process.cpu_times()[:4]))
+
+    def settle(self) -> None:
+        """Pauses until the kernel has done what it does while a reader is idle."""
+        while True:
+            before = self.work_done
+            time.sleep(5)
+            if self.work_done - before < 0.1:
+                return
+
     def finish(self, request: str, timeout: float = 300) -> Result:
         """Gathers a request's outputs up to idle, and its reply."""
         result, started = Result(), time.perf_counter()

@@ -1,7 +1,5 @@
 """Tab in a Rust cell."""
 
-import time
-
 from tests.kernels import Kernel
 
 
@@ -22,25 +20,13 @@ def test_tab_gives_public_names_anywhere_in_a_cell(kernel):
         assert name in reply["matches"] and name.startswith(code[reply["cursor_start"] : reply["cursor_end"]]), code
 
 
-def work_done(kernel):
-    """The processor time of the kernel and of the helpers that it has waited for. Other tests do not add to it."""
-    return sum(kernel.process.cpu_times()[:4])
-
-
-def work_until_quiet(kernel):
-    start = work_done(kernel)
-    while True:
-        before = work_done(kernel)
-        time.sleep(5)
-        if work_done(kernel) - before < 0.1:
-            return before - start
-
-
 def test_a_pause_does_the_work_that_the_first_tabs_would_wait_for():
     with Kernel() as kernel:
         kernel.run("let gl = canvas(1, 1);")
-        in_pause = work_until_quiet(kernel)
+        before = kernel.work_done
+        kernel.settle()
+        in_pause = kernel.work_done - before
         for code, name in [("gl.enable(DEP", "DEPTH_TEST"), ("gl.dr", "draw_arrays"), ("vec![1].it", "iter")]:
-            before = work_done(kernel)
+            before = kernel.work_done
             assert name in {match.partition("(")[0] for match in kernel.complete(code)["matches"]}
-            assert work_done(kernel) - before < in_pause / 6, code
+            assert kernel.work_done - before < in_pause / 6, code
