@@ -65,6 +65,13 @@ def in_cell(kernel: Kernel, code: str, size: int) -> str:
     return f"{median(kernel.run(cell).seconds for cell in cells) * 1000:.0f}"
 
 
+def first_tab(code: str) -> float:
+    with Kernel() as kernel:
+        kernel.run("let gl = canvas(1, 1);")
+        kernel.settle()
+        return kernel.finish(kernel.client.complete(code)).seconds
+
+
 def features() -> None:
     with tempfile.TemporaryDirectory() as folder, Kernel(cwd=folder) as kernel:
         program = build_program(Path(folder))
@@ -84,3 +91,5 @@ def features() -> None:
         print("\n| In the kernel only | ms |\n|---|---|")
         for name, request in requests.items():
             print(f"| {name} | {median(kernel.finish(request()).seconds for _ in range(9)) * 1000:.0f} |")
+    for code in ("gl.enable(DEP", "vec![1].it"):
+        print(f"| the first Tab, at `{code}` | {median(first_tab(code) for _ in range(3)) * 1000:.0f} |")
