@@ -115,6 +115,8 @@ def test_a_changed_toolchain_leads_to_one_visible_rebuild(shared, read_only):
 def test_install_replaces_an_older_one_and_uninstall_removes_it(tmp_path):
     kernels = tmp_path / "data/kernels"
     environment = {"JUPYTER_DATA_DIR": str(tmp_path / "data"), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    # No cell loads this library, so it need not be optimised.
+    environment["CARGO_PROFILE_RELEASE_OPT_LEVEL"] = "0"
     for name in ("shaderbook/build-0123/libshaderbook.so", "shaderbook/kernel.json", "other/kernel.json"):
         (kernels / name).parent.mkdir(parents=True, exist_ok=True)
         (kernels / name).write_text("old")
