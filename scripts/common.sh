@@ -100,7 +100,7 @@ pack_wheel() {
 kernel() {
     build_tools
     system_packages libegl1 libegl-mesa0 libgl1-mesa-dri
-    say "Building shaderbook. The first build takes ten to twenty minutes on two cores"
+    say "Building shaderbook. The first build takes 10 to 25 minutes on two cores"
     cargo build --release --locked "$@"
     local program="$CARGO_TARGET_DIR/release/shaderbook" record=.venv/installed-wheel sum
     sum=$(find "$program" extension/{package.json,src} python pyproject.toml -type f -not -name '*.pyc' -exec cksum {} + | sort)
